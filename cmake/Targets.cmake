@@ -1,0 +1,26 @@
+# What all of Tessera's own targets have in common.
+
+# The language level, the warnings, and the private include paths.
+function(tessera_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE
+    "${tessera_SOURCE_DIR}/src" "${tessera_SOURCE_DIR}/shaders" "${tessera_BINARY_DIR}/generated")
+  # vkd3d's headers use GNU's typeof.
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS ON COMPILE_WARNING_AS_ERROR ${TESSERA_WERROR}
+    RUNTIME_OUTPUT_DIRECTORY "${tessera_BINARY_DIR}/bin")
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8)
+  else()
+    # Descriptions are filled with designated initializers, which leave the other fields at their defaults.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+  endif()
+endfunction()
+
+# The static library tessera::<name>.
+function(tessera_library name)
+  add_library(tessera_${name} STATIC ${ARGN})
+  add_library(tessera::${name} ALIAS tessera_${name})
+  set_target_properties(tessera_${name} PROPERTIES EXPORT_NAME ${name})
+  tessera_configure(tessera_${name})
+  target_include_directories(tessera_${name} PUBLIC "$<BUILD_INTERFACE:${tessera_SOURCE_DIR}/include>")
+endfunction()

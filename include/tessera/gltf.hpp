@@ -1,0 +1,75 @@
+// glTF 2.0 import. A Model owns the Scene that a file describes, and the node tree that poses it.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <tessera/camera.hpp>
+#include <tessera/error.hpp>
+#include <tessera/scene.hpp>
+#include <vector>
+
+namespace tessera {
+
+struct GltfOptions {
+  std::string scene;                ///< A name or an index. Empty: the file's default, else its first.
+  std::filesystem::path assetRoot;  ///< The folder that URIs must stay in. Empty: the file's own.
+  MessageCallback onMessage;        ///< Called on the loading thread only.
+};
+
+struct NamedCamera {
+  std::string name;
+  Camera camera;
+};
+
+struct AnimationClip {
+  std::string name;
+  double seconds = 0.0;
+};
+
+/// What a file holds beyond its Scene.
+struct ModelInfo {
+  std::string generator;
+  std::vector<std::string> scenes;  ///< Their names.
+  std::vector<std::string> extensions;
+  std::size_t nodes = 0;
+  std::size_t images = 0;
+};
+
+class Model {
+ public:
+  /// Reads a .gltf or .glb file, on all cores, and poses it at time 0.
+  /// Throws Error with one line that names the file, the element and the cause.
+  explicit Model(const std::filesystem::path& file, const GltfOptions& options = {});
+  Model(Model&&) noexcept;
+  Model& operator=(Model&&) noexcept;
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  ~Model();
+
+  /// May be edited: a pose skips what has been removed.
+  [[nodiscard]] Scene& scene();
+  [[nodiscard]] const Scene& scene() const;
+  [[nodiscard]] const ModelInfo& info() const;
+  /// One for each camera node of the scene, in the order of the file's cameras, as last posed.
+  [[nodiscard]] std::span<const NamedCamera> cameras() const;
+  [[nodiscard]] std::span<const AnimationClip> animations() const;
+  /// The name of the light's node, else of the light. Empty for a light that is not the file's.
+  [[nodiscard]] std::string lightName(LightHandle light) const;
+
+  /// Plays this clip alone from the next pose on.
+  /// Until then, the first clip plays with those that share no target with it.
+  void selectAnimation(std::size_t index);
+
+  /// Moves objects, lights and cameras, and deforms meshes. Clips hold their first and last keys.
+  /// The result depends on `seconds` alone, and the cost on what is animated.
+  void pose(double seconds);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,141 @@
+// Renders a Scene with Forward+ lighting and same-frame occlusion culling.
+//
+// Two frames are in flight: a call returns once its frame is submitted, and waits only for the frame
+// before the last. The picture depends on the scene, the camera and the settings, never on earlier
+// frames, nor on `lighting` or `occlusion`. One thread at a time may call a Renderer.
+// Calls throw Error for impossible settings and for device faults.
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <tessera/camera.hpp>
+#include <tessera/device.hpp>
+#include <tessera/image.hpp>
+#include <tessera/scene.hpp>
+#include <vector>
+
+namespace tessera {
+
+enum class Lighting {
+  tiled,
+  brute,  ///< Every pixel loops over every light.
+};
+
+enum class Occlusion {
+  automatic,
+  off,  ///< Frustum culling only.
+  predication,
+  indirect,
+};
+
+enum class Environment {
+  automatic,  ///< `studio` if the scene has no lights, else `none`.
+  none,       ///< No ambient light, and a black background.
+  studio,
+  image,  ///< RenderSettings::environmentImage.
+};
+
+enum class Background { environment, transparent };
+enum class ToneMap { neutral, aces, none };
+
+enum class Show {
+  lit,
+  lights,     ///< A heat map of the length of each pixel's light list, with a legend.
+  occlusion,  ///< The scene in grey, and over it what occlusion culling skipped.
+  depth,      ///< In an HdrImage: metres along the view axis, and 0 for the sky.
+  normals,    ///< World space, mapped to 0..1.
+};
+
+struct RenderSettings {
+  std::uint32_t width = 1920;
+  std::uint32_t height = 1080;
+  std::uint32_t msaa = 4;  ///< One of Device::sampleCounts().
+  Lighting lighting = Lighting::tiled;
+  Occlusion occlusion = Occlusion::automatic;
+  Environment environment = Environment::automatic;
+  std::shared_ptr<const HdrImage> environmentImage;  ///< Equirectangular, +Y up.
+  Background background = Background::environment;
+  bool shadows = true;
+  Show show = Show::lit;
+  /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that needs it, then held.
+  std::optional<float> exposureEv100;
+  ToneMap toneMap = ToneMap::neutral;
+  /// If positive, lights with no range get the one at which they fall to this illuminance.
+  float lightCutoffLux = 0.0F;
+};
+
+struct PassTime {
+  std::string_view name;  ///< A literal.
+  double milliseconds = 0.0;
+};
+
+/// Describes one finished frame. GPU counts arrive without a stall, two frames late.
+struct FrameStatistics {
+  std::uint64_t frame = 0;               ///< Counts from 1; 0 until one has finished.
+  Occlusion occlusion = Occlusion::off;  ///< The mode that ran.
+  std::uint64_t objects = 0;
+  std::uint64_t objectsInFrustum = 0;
+  std::uint64_t objectsDrawn = 0;  ///< What the GPU ran in the shading pass.
+  std::uint64_t trianglesDrawn = 0;
+  std::uint64_t lights = 0;
+  std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that every pixel evaluates.
+  double lightsPerPixel = 0.0;           ///< The mean length of the list that a covered pixel walks.
+  float exposureEv100 = 0.0F;
+  std::vector<PassTime> gpuPasses;
+  double gpuMilliseconds = 0.0;
+  double cpuMilliseconds = 0.0;  ///< Uploading, recording and submitting; not waiting.
+  std::uint64_t gpuMemoryBytes = 0;
+};
+
+struct RendererOptions {
+  /// The first size of the light index pool, in entries. 0 suits it to the image. It grows as needed.
+  std::uint32_t lightPoolEntries = 0;
+};
+
+/// A host's texture of the settings' size: R8G8B8A8_UNORM or its sRGB or typeless form, one sample.
+struct HostTexture {
+  ID3D12Resource* resource = nullptr;
+  D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_COMMON;  ///< The state that it is in, and is left in.
+};
+
+class Renderer {
+ public:
+  explicit Renderer(const Device& device, const RendererOptions& options = {});
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  /// Waits for the frames in flight.
+  ~Renderer();
+
+  /// Submits a frame, and a copy of it into `target` if there is one.
+  void render(const Scene& scene, const Camera& camera, const RenderSettings& settings, const HostTexture& target = {});
+
+  /// Submits a frame and its readback. `get()` waits for that frame alone, on any thread, and may
+  /// outlive the Renderer. The image is exposed, tone mapped and in sRGB.
+  [[nodiscard]] std::future<Image> renderImage(const Scene& scene, const Camera& camera,
+                                               const RenderSettings& settings);
+
+  /// The same for linear radiance, rendered in 32-bit floats, before exposure and tone mapping.
+  [[nodiscard]] std::future<HdrImage> renderRadiance(const Scene& scene, const Camera& camera,
+                                                     const RenderSettings& settings);
+
+  /// Meters a small render, waits for it, and returns its EV100, which is held from then on for
+  /// settings that give none.
+  float meterExposure(const Scene& scene, const Camera& camera, const RenderSettings& settings);
+
+  /// Waits for all submitted frames, so that statistics() describes the last.
+  void finish();
+
+  /// The latest frame that has finished. Never waits.
+  [[nodiscard]] const FrameStatistics& statistics() const;
+
+ private:
+  class Frames;
+  std::unique_ptr<Frames> frames_;
+};
+
+}  // namespace tessera
