@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-include(GoogleTest)
 
 # The test program <name>_tests. Tests are compiled lightly: they spend their time in the libraries.
 function(tessera_tests name)
@@ -10,7 +9,10 @@ function(tessera_tests name)
   target_compile_definitions(${name}_tests PRIVATE TESSERA_SOURCE_DIR="${tessera_SOURCE_DIR}")
   target_compile_options(${name}_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
   target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} GTest::gtest_main GTest::gmock)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  # One process for all its tests, so that they share a device. Mesa's device selection layer complains
+  # on a machine with no desktop.
+  add_test(NAME ${name} COMMAND ${name}_tests)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT NODEVICE_SELECT=1)
 endfunction()
 
 add_subdirectory(support)

@@ -19,7 +19,7 @@ struct Adapter {
   std::uint64_t memoryBytes = 0;
 };
 
-/// The machine's adapters, fastest first. A CPU driver comes last. Throws Error if no driver loads.
+/// The machine's adapters, fastest first. A CPU driver comes last.
 std::vector<Adapter> listAdapters();
 
 struct DeviceOptions {

@@ -1,0 +1,90 @@
+#include "gpu/descriptors.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "gpu/check.hpp"
+
+namespace tessera::gpu {
+namespace {
+
+// Long enough for a host that cycles through one depth buffer for each frame in flight.
+constexpr std::uint64_t idleFramesKept = 8;
+
+Ref<ID3D12DescriptorHeap> createHeap(ID3D12Device* device, D3D12_DESCRIPTOR_HEAP_TYPE type, std::uint32_t count) {
+  const bool visible = type == D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV || type == D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER;
+  const D3D12_DESCRIPTOR_HEAP_DESC desc{
+      type, count, visible ? D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE : D3D12_DESCRIPTOR_HEAP_FLAG_NONE};
+  Ref<ID3D12DescriptorHeap> heap;
+  check(device->CreateDescriptorHeap(&desc, IID_PPV_ARGS(heap.put())), "create a descriptor heap");
+  return heap;
+}
+
+ID3D12DescriptorHeap* checkedHeap(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount) {
+  require(device != nullptr && range.heap != nullptr, "a pass needs a device and a descriptor heap");
+  const D3D12_DESCRIPTOR_HEAP_DESC desc = range.heap->GetDesc();
+  require(desc.Type == D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV &&
+              (desc.Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE) != 0,
+          "the descriptor heap must be a shader-visible CBV/SRV/UAV heap");
+  require(std::uint64_t{range.first} + range.count <= desc.NumDescriptors, "the descriptor range leaves its heap");
+  if (range.count < leastCount) throw Error("the descriptor range must hold at least " + std::to_string(leastCount));
+  return range.heap;
+}
+
+}  // namespace
+
+DescriptorHeap::DescriptorHeap(ID3D12Device* device, D3D12_DESCRIPTOR_HEAP_TYPE type, std::uint32_t count)
+    : DescriptorHeap(device, createHeap(device, type, count).get()) {}
+
+DescriptorHeap::DescriptorHeap(ID3D12Device* device, ID3D12DescriptorHeap* heap)
+    : heap_(heap), cpuStart_(heap->GetCPUDescriptorHandleForHeapStart()) {
+  const D3D12_DESCRIPTOR_HEAP_DESC desc = heap->GetDesc();
+  increment_ = device->GetDescriptorHandleIncrementSize(desc.Type);
+  if (desc.Flags != D3D12_DESCRIPTOR_HEAP_FLAG_NONE) gpuStart_ = heap->GetGPUDescriptorHandleForHeapStart();
+}
+
+DescriptorCache::DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount)
+    : device_(device),
+      heap_(device, checkedHeap(device, range, leastCount)),
+      first_(range.first),
+      capacity_(range.count / tableSize) {}
+
+void DescriptorCache::advance(const FrameClock& clock) {
+  clock_ = clock;
+  for (Table& table : tables_) {
+    if (table.count != 0 && table.lastFrame + idleFramesKept <= clock.completed) table = {};
+  }
+}
+
+D3D12_GPU_DESCRIPTOR_HANDLE DescriptorCache::table(std::span<const Binding> reads, std::span<const Binding> writes) {
+  const std::size_t count = reads.size() + writes.size();
+  require(count <= tableSize, "too many bindings for one descriptor table");
+  std::array<ViewDesc, tableSize> views{};
+  std::ranges::transform(writes, std::ranges::transform(reads, views.begin(), &Binding::view).out, &Binding::view);
+  const auto start = [&](auto table) {
+    return first_ + static_cast<std::uint32_t>(table - tables_.begin()) * tableSize;
+  };
+
+  auto table = std::ranges::find_if(tables_, [&](const Table& known) {
+    return known.count == count && known.readCount == reads.size() &&
+           std::equal(views.begin(), views.begin() + count, known.views.begin());
+  });
+  if (table == tables_.end()) {
+    table = std::ranges::min_element(tables_, {}, &Table::lastFrame);
+    if (tables_.size() < capacity_ && (table == tables_.end() || table->count != 0)) {
+      table = tables_.emplace(tables_.end());
+    }
+    require(table->lastFrame <= clock_.completed,
+            "the frames in flight use all of the pass's descriptors: give it a longer range, "
+            "and check that FrameClock::completed advances");
+    *table = {.readCount = reads.size(), .count = count, .views = views};
+    for (std::uint32_t i = 0; i < count; ++i) {
+      table->held[i] = Ref(views[i].resource);
+      (i < reads.size() ? writeReadView : writeWriteView)(device_, views[i], heap_.cpu(start(table) + i));
+    }
+  }
+  table->lastFrame = clock_.current;
+  return heap_.gpu(start(table));
+}
+
+}  // namespace tessera::gpu

@@ -1,0 +1,89 @@
+#include "gpu/view_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/check.hpp"
+
+namespace tessera::gpu {
+
+Float4x4 multiply(const Float4x4& left, const Float4x4& right) {
+  Float4x4 product{};
+  for (std::size_t column = 0; column < 4; ++column) {
+    for (std::size_t row = 0; row < 4; ++row) {
+      double sum = 0.0;
+      for (std::size_t k = 0; k < 4; ++k) sum += static_cast<double>(left[4 * k + row]) * right[4 * column + k];
+      product[4 * column + row] = static_cast<float>(sum);
+    }
+  }
+  return product;
+}
+
+// Gauss-Jordan elimination. The passes use no maths library, so that a host's own never clashes with one.
+Float4x4 inverse(const Float4x4& matrix) {
+  std::array<std::array<double, 8>, 4> rows{};
+  for (std::size_t i = 0; i < 16; ++i) rows[i % 4][i / 4] = matrix[i];
+  for (std::size_t i = 0; i < 4; ++i) rows[i][4 + i] = 1.0;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const auto size = [i](const auto& row) { return std::abs(row[i]); };
+    std::swap(rows[i], *std::ranges::max_element(rows.begin() + i, rows.end(), {}, size));
+    const double pivot = rows[i][i];
+    require(pivot != 0.0, "a matrix of the view has no inverse");
+    for (double& value : rows[i]) value /= pivot;
+    for (std::size_t other = 0; other < 4; ++other) {
+      const double factor = other == i ? 0.0 : rows[other][i];
+      for (std::size_t k = 0; k < 8; ++k) rows[other][k] -= factor * rows[i][k];
+    }
+  }
+  Float4x4 result{};
+  for (std::size_t i = 0; i < 16; ++i) result[i] = static_cast<float>(rows[i % 4][4 + i / 4]);
+  return result;
+}
+
+void validate(const View& view) {
+  const auto finite = [](float value) { return std::isfinite(value); };
+  const Float4x4& rigid = view.viewFromWorld;
+  const Float4x4& projection = view.clipFromView;
+  require(view.viewport.width != 0 && view.viewport.height != 0, "the viewport is empty");
+  require(std::ranges::all_of(rigid, finite) && std::ranges::all_of(projection, finite),
+          "a matrix of the view is not finite");
+  for (std::size_t a = 0; a < 12; a += 4) {
+    for (std::size_t b = a; b < 12; b += 4) {
+      const float dot = rigid[a] * rigid[b] + rigid[a + 1] * rigid[b + 1] + rigid[a + 2] * rigid[b + 2];
+      require(std::abs(dot - (a == b ? 1.0F : 0.0F)) < 1e-4F && rigid[a + 3] == 0.0F,
+              "View::viewFromWorld must only rotate and translate; is it transposed?");
+    }
+  }
+  require(projection[2] == 0.0F && projection[6] == 0.0F && projection[3] == 0.0F && projection[7] == 0.0F &&
+              (projection[15] == 0.0F) == isPerspective(projection),
+          "View::clipFromView is neither perspective nor orthographic; is it transposed, or its near plane oblique?");
+  inverse(projection);
+  // depth = constant + projection[14] / w
+  require(!isPerspective(projection) || (projection[14] > 0.0F) == view.reversedDepth,
+          "View::reversedDepth does not agree with View::clipFromView");
+}
+
+DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport) {
+  require(depth != nullptr, "the depth buffer is missing");
+  const D3D12_RESOURCE_DESC desc = depth->GetDesc();
+  require(desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE2D && desc.DepthOrArraySize == 1 &&
+              (desc.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE) == 0,
+          "the depth buffer must be a single 2D texture that shaders may read");
+  require(std::uint64_t{viewport.x} + viewport.width <= desc.Width &&
+              std::uint64_t{viewport.y} + viewport.height <= desc.Height,
+          "the viewport leaves the depth buffer");
+  switch (desc.Format) {
+    case DXGI_FORMAT_R32_TYPELESS:
+    case DXGI_FORMAT_R32G8X24_TYPELESS:
+    case DXGI_FORMAT_R32_FLOAT:
+      return {desc.SampleDesc.Count, 0.0F};
+    case DXGI_FORMAT_R24G8_TYPELESS:
+      return {desc.SampleDesc.Count, 1.0F / 16777215.0F};
+    case DXGI_FORMAT_R16_TYPELESS:
+      return {desc.SampleDesc.Count, 1.0F / 65535.0F};
+    default:
+      throw Error("the depth buffer's format must be R32, R32G8X24, R24G8 or R16 TYPELESS, for shaders to read it");
+  }
+}
+
+}  // namespace tessera::gpu

@@ -1,0 +1,27 @@
+// What the passes work out from a host's View and depth buffer.
+#pragma once
+
+#include <tessera/pass.hpp>
+
+namespace tessera::gpu {
+
+Float4x4 multiply(const Float4x4& left, const Float4x4& right);
+/// Worked out in doubles. Throws Error for a matrix that has none.
+Float4x4 inverse(const Float4x4& matrix);
+
+inline bool isPerspective(const Float4x4& clipFromView) {
+  return clipFromView[11] != 0.0F;
+}
+
+/// Throws Error for a view that breaks View's contract.
+void validate(const View& view);
+
+struct DepthInfo {
+  std::uint32_t samples = 1;
+  float step = 0.0F;  ///< The distance between neighbouring values of a fixed-point format; 0 for floats.
+};
+
+/// Throws Error unless shaders can read `depth` and the viewport lies within it.
+DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport);
+
+}  // namespace tessera::gpu

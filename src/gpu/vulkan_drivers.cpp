@@ -1,0 +1,99 @@
+// A library must not change its process's environment, which is how layers, drivers and vkd3d's options
+// are usually chosen. So these functions stand between vkd3d and the driver.
+#include "gpu/vulkan_drivers.hpp"
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace tessera::gpu {
+namespace {
+
+enum class Route { system, validated, cpu };
+
+PFN_vkGetInstanceProcAddr loadSystemLoader() {
+  void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) return nullptr;
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+}
+
+PFN_vkGetInstanceProcAddr loadCpuDriver() {
+  std::error_code ignored;
+  const auto installed = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "../lib/tessera";
+  for (const std::filesystem::path& folder : {installed, std::filesystem::path(TESSERA_CPU_DRIVER_DIR)}) {
+    void* library = dlopen((folder / "libvulkan_lvp.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) continue;
+    using Negotiate = VkResult (*)(std::uint32_t*);
+    std::uint32_t interfaceVersion = 5;
+    reinterpret_cast<Negotiate>(dlsym(library, "vk_icdNegotiateLoaderICDInterfaceVersion"))(&interfaceVersion);
+    return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vk_icdGetInstanceProcAddr"));
+  }
+  return nullptr;
+}
+
+template <Route route>
+struct Driver {
+  static PFN_vkGetInstanceProcAddr real() {
+    static const PFN_vkGetInstanceProcAddr loaded = route == Route::cpu ? loadCpuDriver() : loadSystemLoader();
+    return loaded;
+  }
+
+  static PFN_vkGetInstanceProcAddr entry() { return real() != nullptr ? getProc : nullptr; }
+
+  static PFN_vkVoidFunction getProc(VkInstance instance, const char* name) {
+    const std::string_view wanted = name;
+    if (route == Route::validated && wanted == "vkCreateInstance") {
+      return reinterpret_cast<PFN_vkVoidFunction>(createValidatedInstance);
+    }
+    if (wanted == "vkEnumerateDeviceExtensionProperties") {
+      getProperties = VULKAN(real(), instance, vkGetPhysicalDeviceProperties);
+      getExtensions = VULKAN(real(), instance, vkEnumerateDeviceExtensionProperties);
+      return reinterpret_cast<PFN_vkVoidFunction>(enumerateExtensions);
+    }
+    return real()(instance, name);
+  }
+
+  static VkResult createValidatedInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
+                                          VkInstance* instance) {
+    const char* layer = "VK_LAYER_KHRONOS_validation";
+    VkInstanceCreateInfo layered = *info;
+    layered.enabledLayerCount = 1;
+    layered.ppEnabledLayerNames = &layer;
+    const auto create = VULKAN(real(), nullptr, vkCreateInstance);
+    const VkResult result = create(&layered, allocator, instance);
+    return result == VK_ERROR_LAYER_NOT_PRESENT ? create(info, allocator, instance) : result;
+  }
+
+  // With descriptor indexing, vkd3d makes each heap a Vulkan descriptor set. Mesa's CPU driver gives every
+  // such set room for a million descriptors, whatever was asked: 0.3 s and 500 MB for each heap.
+  static VkResult enumerateExtensions(VkPhysicalDevice physical, const char* layer, std::uint32_t* count,
+                                      VkExtensionProperties* extensions) {
+    const VkResult result = getExtensions.load()(physical, layer, count, extensions);
+    VkPhysicalDeviceProperties properties{};
+    getProperties.load()(physical, &properties);
+    if (result < 0 || extensions == nullptr || properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) return result;
+    for (VkExtensionProperties& extension : std::span(extensions, *count)) {
+      if (std::string_view(extension.extensionName) == VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME) extension = {};
+    }
+    return result;
+  }
+
+  static inline std::atomic<PFN_vkGetPhysicalDeviceProperties> getProperties;
+  static inline std::atomic<PFN_vkEnumerateDeviceExtensionProperties> getExtensions;
+};
+
+}  // namespace
+
+PFN_vkGetInstanceProcAddr systemDrivers(bool validated) {
+  return validated ? Driver<Route::validated>::entry() : Driver<Route::system>::entry();
+}
+
+PFN_vkGetInstanceProcAddr cpuDriver() {
+  return Driver<Route::cpu>::entry();
+}
+
+}  // namespace tessera::gpu
