@@ -6,6 +6,9 @@
 
 namespace tessera {
 
+/// The widest and highest texture of Direct3D 12.
+inline constexpr std::uint32_t maxImageSize = 16384;
+
 template <class Channel>
 struct Pixels {
   std::uint32_t width = 0;

@@ -78,6 +78,7 @@ using LightHandle = Handle<Light>;
 
 class Scene {
  public:
+  /// Gives normals and tangents unit length, and replaces those that are zero. A mesh may be empty.
   MeshHandle addMesh(Mesh mesh);
   /// Replaces the vertices that a pose changes, and the bounds. Each vector keeps its length.
   void deformMesh(MeshHandle mesh, std::vector<glm::vec3> positions, std::vector<glm::vec3> normals,
@@ -90,6 +91,8 @@ class Scene {
   /// Throws Error while an object uses it.
   void removeMaterial(MaterialHandle material);
 
+  /// Makes room for this many objects in all, which spares a large scene the copies of growing.
+  void reserveObjects(std::size_t count);
   ObjectHandle addObject(MeshHandle mesh, MaterialHandle material, const Transform& worldFromObject = {});
   void moveObject(ObjectHandle object, const Transform& worldFromObject);
   void removeObject(ObjectHandle object);

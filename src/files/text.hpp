@@ -1,0 +1,41 @@
+// Messages: one line, in which text from a file stays text.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <new>
+#include <string>
+#include <string_view>
+#include <tessera/error.hpp>
+
+namespace tessera::files {
+
+/// Escapes control characters, line separators and marks that reorder text.
+std::string printable(std::string_view text);
+/// A name from a file: in quotes, printable, and cut short if it is long.
+std::string quote(std::string_view name);
+/// Printable UTF-8.
+std::string pathText(const std::filesystem::path& path);
+
+[[noreturn]] void throwError(fmt::string_view format, fmt::format_args arguments);
+
+/// Throws Error with a formatted message.
+template <class... Arguments>
+[[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throwError(format, fmt::make_format_args(arguments...));
+}
+
+/// Runs `work`, and puts the file's name before whatever goes wrong.
+template <class Work>
+auto aboutFile(const std::filesystem::path& file, Work work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail("{}: not enough memory", pathText(file));
+  } catch (const std::exception& error) {
+    fail("{}: {}", pathText(file), printable(error.what()));
+  }
+}
+
+}  // namespace tessera::files
