@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -15,13 +16,18 @@ namespace tessera {
 
 struct GltfOptions {
   std::string scene;                ///< A name or an index. Empty: the file's default, else its first.
-  std::filesystem::path assetRoot;  ///< The folder that URIs must stay in. Empty: the file's own.
+  std::filesystem::path assetRoot;  ///< A folder that URIs may lead into, besides the file's own.
   MessageCallback onMessage;        ///< Called on the loading thread only.
+  /// Names of materials whose meshes get tangents though glTF needs none, as for a custom shader.
+  std::vector<std::string> materialsWithTangents;
+  /// A file whose buffers, meshes, images and objects come to more than this is refused.
+  std::uint64_t maxDecodedBytes = std::uint64_t{16} << 30U;
 };
 
 struct NamedCamera {
-  std::string name;
+  std::string name;  ///< Of its node, else of the camera.
   Camera camera;
+  std::string cameraName;  ///< Of the camera itself, which exporters often name otherwise than its node.
 };
 
 struct AnimationClip {

@@ -71,6 +71,8 @@ struct Light {
   float rangeMetres = std::numeric_limits<float>::infinity();
   float innerConeRadians = 0.0F;
   float outerConeRadians = 0.78539816F;  ///< At most π/2.
+
+  friend bool operator==(const Light&, const Light&) = default;
 };
 
 using ObjectHandle = Handle<Object>;

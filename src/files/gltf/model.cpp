@@ -1,0 +1,73 @@
+#include <cmath>
+#include <tessera/gltf.hpp>
+
+#include "files/gltf/import.hpp"
+#include "files/text.hpp"
+
+namespace tessera {
+
+struct Model::State : files::Imported {
+  std::filesystem::path file;
+};
+
+Model::Model(const std::filesystem::path& file, const GltfOptions& options) {
+  files::aboutFile(file, [&] {
+    state_ = std::make_unique<State>(State{files::importGltf(file, options), file});
+    state_->rig.play(state_->animations.defaultChannels());
+  });
+  pose(0.0);
+  for (const std::string& warning : std::exchange(state_->warnings, {})) {
+    if (options.onMessage) options.onMessage(Severity::warning, files::pathText(file) + ": " + warning);
+  }
+}
+
+Model::Model(Model&&) noexcept = default;
+Model& Model::operator=(Model&&) noexcept = default;
+Model::~Model() = default;
+
+Scene& Model::scene() {
+  return state_->scene;
+}
+
+const Scene& Model::scene() const {
+  return state_->scene;
+}
+
+const ModelInfo& Model::info() const {
+  return state_->info;
+}
+
+std::span<const NamedCamera> Model::cameras() const {
+  return state_->rig.cameras;
+}
+
+std::span<const AnimationClip> Model::animations() const {
+  return state_->animations.clips;
+}
+
+std::string Model::lightName(LightHandle light) const {
+  // The file's lights were the first in their slots.
+  const bool fromFile = light.generation == 1 && light.slot < state_->lightNames.size();
+  return fromFile ? state_->lightNames[light.slot] : std::string();
+}
+
+void Model::selectAnimation(std::size_t index) {
+  files::aboutFile(state_->file, [&] {
+    const auto& clips = state_->animations.channels;
+    if (index >= clips.size()) files::fail("there is no animation {}; the file has {}", index, clips.size());
+    state_->rig.play(clips[index]);
+  });
+}
+
+void Model::pose(double seconds) {
+  if (std::isnan(seconds)) throw Error("the time of a pose is not a number");
+  files::aboutFile(state_->file, [&] {
+    try {
+      state_->rig.pose(seconds, state_->scene);
+    } catch (const Error& error) {
+      files::fail("the pose at {} s: {}", seconds, error.what());
+    }
+  });
+}
+
+}  // namespace tessera
