@@ -1,0 +1,1 @@
+"""Measures Tessera and Godot on the same files."""
