@@ -98,10 +98,14 @@ Image decodeJpeg(ByteSpan bytes, const AdmitBytes& admit) {
     if (result == 0) return;
     // The library only warns of lost pixels, and in the same way as of these slips, which lose none.
     const std::string_view message = tjGetErrorStr2(decoder.get());
-    for (const char* harmless : {"extraneous bytes", "unknown JFIF revision", "Invalid SOS parameters"}) {
-      if (tjGetErrorCode(decoder.get()) == TJERR_WARNING && message.find(harmless) != std::string_view::npos) return;
+    const auto says = [&](const char* words) { return message.find(words) != std::string_view::npos; };
+    const bool slip = says("extraneous bytes") || says("unknown JFIF revision") || says("Invalid SOS parameters");
+    if (!slip || tjGetErrorCode(decoder.get()) != TJERR_WARNING) fail("broken JPEG: {}", message);
+    // It reports its first warning alone, so look for the end marker that must follow the last scan.
+    const std::string_view text = asText(bytes);
+    if (text.find("\xFF\xD9", text.rfind("\xFF\xDA")) == std::string_view::npos) {
+      fail("broken JPEG: the data is cut short");
     }
-    fail("broken JPEG: {}", message);
   };
   const auto size = static_cast<unsigned long>(bytes.size());
   int width = 0;

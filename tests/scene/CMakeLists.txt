@@ -1,0 +1,1 @@
+tessera_tests(scene SOURCES scene_test.cpp LIBRARIES tessera::scene)

@@ -27,7 +27,7 @@ dom::element unpack(Bits bits) {
 }
 
 std::string memberStep(std::string_view key) {
-  return '.' + printable(key.substr(0, 64));
+  return '.' + (key.size() > 64 ? quote(key) : printable(key));
 }
 
 /// If `target` lies within `value`, gives the way there.
