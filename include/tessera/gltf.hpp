@@ -20,7 +20,7 @@ struct GltfOptions {
   MessageCallback onMessage;        ///< Called on the loading thread only.
   /// Names of materials whose meshes get tangents though glTF needs none, as for a custom shader.
   std::vector<std::string> materialsWithTangents;
-  /// A file whose buffers, meshes, images and objects come to more than this is refused.
+  /// A file whose own bytes, buffers, meshes, images and objects come to more than this is refused.
   std::uint64_t maxDecodedBytes = std::uint64_t{16} << 30U;
 };
 

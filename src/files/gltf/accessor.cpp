@@ -120,6 +120,7 @@ std::vector<std::uint32_t> Accessor::indices(std::size_t limit) const {
   std::vector<std::uint32_t> result(count);
   withType(component, [&]<class Type>(Type) {
     for (std::size_t i = 0; i < count; ++i) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative index must stay negative
       const auto index = static_cast<std::int64_t>(load<Type>(&bytes[i * stride]));
       if (index < 0 || std::cmp_greater_equal(index, limit)) {
         json.fail("the index {} is out of range: there are {} elements", index, limit);

@@ -17,6 +17,11 @@ bool isSupported(std::string_view extension) {
   return std::ranges::find(supported, extension) != supported.end();
 }
 
+Bytes readScene(const std::filesystem::path& file, Budget& budget) {
+  budget.spend(regularFileSize(file));
+  return readFile(file, JsonDocument::padding);
+}
+
 Json checkedRoot(const JsonDocument& json) {
   const Json asset = json.root()["asset"];
   if (!asset) fail("not a glTF file: the JSON has no \"asset\"");
@@ -32,12 +37,12 @@ Json checkedRoot(const JsonDocument& json) {
 }  // namespace
 
 Document::Document(const std::filesystem::path& file, const GltfOptions& options)
-    : file_(readFile(file, JsonDocument::padding)),
+    : budget_(options.maxDecodedBytes),
+      file_(readScene(file, budget_)),
       container_(openContainer(file_)),
       json_(container_.json),
       root(checkedRoot(json_)),
-      uris_(file, options.assetRoot),
-      budget_(options.maxDecodedBytes) {
+      uris_(file, options.assetRoot) {
   checkExtensions();
 }
 

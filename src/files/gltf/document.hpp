@@ -28,6 +28,8 @@ class LazyBytes {
 /// An open glTF file: its JSON, and its binary data, which is read only when something uses it.
 /// Any thread may call it. Errors name the element and the cause, not the file.
 class Document {
+  // These come first because the lists below are made from them.
+  Budget budget_;
   Bytes file_;
   Container container_;
   JsonDocument json_;
@@ -73,7 +75,6 @@ class Document {
   Bytes decodeMeshopt(const Json& compressed);
 
   UriReader uris_;
-  Budget budget_;
   std::vector<LazyBytes> bufferBytes_{buffers.size()};
   std::vector<LazyBytes> decodedViews_{bufferViews.size()};
   std::vector<LazyBytes> denseElements_{accessors.size()};

@@ -71,7 +71,7 @@ class Rig {
 
   RigNode& node(std::uint32_t index) { return nodes_[places_[index]]; }
   void drive(const Channel& channel, double seconds);
-  void poseNode(RigNode& node, Scene& scene);
+  void poseNode(RigNode& posed, Scene& scene);
   void poseLight(const RigNode& node, Scene& scene) const;
   /// Returns whether the vertices must be computed again.
   bool poseDeformed(const RigNode& owner, DeformedPrimitive& primitive, Scene& scene);
