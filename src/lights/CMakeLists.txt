@@ -1,0 +1,7 @@
+tessera_library(lights light_culler.cpp transparent_ranges.cpp)
+target_link_libraries(tessera_lights PUBLIC tessera::gpu)
+tessera_shader(tessera_lights measureDepth measure_depth.hlsl cs main MULTISAMPLED=0)
+tessera_shader(tessera_lights measureDepthMultisampled measure_depth.hlsl cs main MULTISAMPLED=1)
+tessera_shader(tessera_lights binLights bin_lights.hlsl cs main)
+tessera_shader(tessera_lights listBins list_bins.hlsl cs main)
+tessera_shader(tessera_lights cullTiles cull_tiles.hlsl cs main)

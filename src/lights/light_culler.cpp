@@ -1,0 +1,231 @@
+#include <algorithm>
+#include <cmath>
+#include <tessera/light_culler.hpp>
+
+#include "gpu/check.hpp"
+#include "gpu/context.hpp"
+#include "gpu/platform.hpp"
+#include "gpu/readback.hpp"
+#include "gpu/view_math.hpp"
+#include "lights/cull_layout.h"
+#include "lights/transparent_ranges.hpp"
+#include "shaders/binLights.hpp"
+#include "shaders/cullTiles.hpp"
+#include "shaders/listBins.hpp"
+#include "shaders/measureDepth.hpp"
+#include "shaders/measureDepthMultisampled.hpp"
+
+namespace tessera {
+namespace {
+
+using gpu::divideUp;
+using hlsl::LightCullConstants;
+
+static_assert(sizeof(LightBounds) == 32, "shaders read it as two float4s");
+
+// Beyond this, neighbouring bins share a mask. A million lights at 1920x1080 just fit.
+constexpr std::uint64_t maskBytesPerSet = 64 << 20;
+// With the list of all lights, this stays under the 2^27 elements that a typed buffer may have.
+constexpr std::uint64_t largestPool = 96 << 20;
+// Enough threads to fill a large GPU; with fewer lights than this, several threads share each.
+constexpr std::uint32_t binningThreads = 65536;
+
+void check(const LightCullInput& input) {
+  gpu::validate(input.view);
+  const auto& [buffer, first, count] = input.lightBuffer;
+  gpu::require(input.lights.empty() || buffer == nullptr, "give the lights as a span or as a buffer, not both");
+  gpu::require(std::max<std::size_t>(input.lights.size(), count) <= LightCuller::maxLights,
+               "there are more lights than LightCuller::maxLights");
+  if (count == 0) return;
+  gpu::require(buffer != nullptr && buffer->GetDesc().Dimension == D3D12_RESOURCE_DIMENSION_BUFFER &&
+                   (std::uint64_t{first} + count) * sizeof(LightBounds) <= buffer->GetDesc().Width,
+               "the light buffer is missing, or too short for its first light and count");
+}
+
+// The fields that follow from the camera.
+void describeView(LightCullConstants& constants, const View& view) {
+  const Float4x4& projection = view.clipFromView;
+  const Float4x4 inverse = gpu::inverse(projection);
+  const float sign = view.reversedDepth ? 1.0F : -1.0F;
+  const bool perspective = gpu::isPerspective(projection);
+  constants.viewFromWorld = view.viewFromWorld;
+  constants.clipFromView = projection;
+  constants.viewFromClip = inverse;
+  constants.viewportSize = {view.viewport.width, view.viewport.height};
+  constants.farNearness = view.reversedDepth ? 0.0F : -1.0F;
+  constants.leastInverseW = 1e-12F * std::abs(view.reversedDepth ? inverse[11] + inverse[15] : inverse[15]);
+  constants.positionError = 1e-6F * std::hypot(view.viewFromWorld[12], view.viewFromWorld[13], view.viewFromWorld[14]);
+  constants.grid.viewportOrigin = {view.viewport.x, view.viewport.y};
+  constants.grid.depthSign = sign;
+  constants.grid.keyBias = perspective ? -sign * projection[10] / projection[11] : 1.0F - constants.farNearness;
+
+  // A slice gains nothing from being thinner than its tile is wide. An octave has 2^23 keys.
+  const float tileWidth =
+      2.0F * hlsl::tesseraTileSize / static_cast<float>(view.viewport.height) * std::hypot(inverse[4], inverse[5]);
+  const float octaves = tileWidth * std::abs(perspective ? projection[11] : projection[10]);
+  constants.leastSliceKeys = std::max(octaves * 0x1p23F, 1024.0F);
+}
+
+LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth) {
+  LightCullConstants constants{};
+  describeView(constants, input.view);
+  const auto [width, height] = constants.viewportSize;
+  const bool strays = input.shadingPoint == ShadingPoint::anywhere && depth.samples > 1;
+  constants.samples = depth.samples;
+  constants.depthStep = depth.step;
+  // Vertices snap to 1/256 of a pixel, which shifts interpolated positions as much.
+  constants.pixelHalfSize = strays ? 0.52F : 0.02F;
+  constants.everyLight = input.everyLight ? 1 : 0;
+  constants.lightCount = std::max(static_cast<std::uint32_t>(input.lights.size()), input.lightBuffer.count);
+  constants.setCount = strays || !input.transparent.empty() ? 2 : 1;
+
+  constants.grid.tileColumns = divideUp(width, hlsl::tesseraTileSize);
+  constants.grid.cellColumns = constants.grid.tileColumns * (hlsl::tesseraTileSize / hlsl::tesseraCellSize);
+  constants.grid.strayPointsUseSlices = strays ? 1 : 0;
+  const std::uint32_t tiles = constants.grid.tileColumns * divideUp(height, hlsl::tesseraTileSize);
+  constants.grid.firstTransparentRecord = constants.setCount > 1 ? tiles * hlsl::tesseraClustersPerTile : 0;
+
+  constants.binCount = {divideUp(width, hlsl::lightBinSize), divideUp(height, hlsl::lightBinSize)};
+  constants.rowStride = std::clamp(binningThreads / (constants.lightCount + 1), 1U, constants.binCount[1]);
+  constants.wordsPerList = divideUp(constants.lightCount, 32);
+  constants.listCount = constants.binCount;
+  auto& [columns, rows] = constants.listCount;
+  while (std::uint64_t{4} * columns * rows * constants.wordsPerList > maskBytesPerSet) {
+    constants.listCount = {divideUp(columns, 2), divideUp(rows, 2)};
+    ++constants.listShift;
+  }
+  return constants;
+}
+
+}  // namespace
+
+class LightCuller::Passes {
+ public:
+  Passes(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
+      : context_(device, descriptors, descriptorCount),
+        binLights_(device, shaders::binLights, 2, 3, "bin lights"),
+        listBins_(device, shaders::listBins, 1, 3, "list the bins' lights"),
+        cullTiles_(device, shaders::cullTiles, 5, 3, "cull the tiles' lights"),
+        measure_{gpu::Kernel(device, shaders::measureDepth, 2, 5, "measure depth"),
+                 gpu::Kernel(device, shaders::measureDepthMultisampled, 2, 5, "measure multisampled depth")},
+        chosenPoolEntries_(poolEntries) {}
+
+  LightGrid cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const LightCullInput& input) {
+    check(input);
+    LightCullConstants plan = tessera::plan(input, gpu::describeDepth(input.depth, input.view.viewport));
+    context_.begin(list, clock);
+    const gpu::Marker marker(list, "Tessera: cull lights");
+    const std::uint32_t tileRows = divideUp(plan.viewportSize[1], hlsl::tesseraTileSize);
+    reserve(plan, std::uint64_t{plan.grid.tileColumns} * tileRows);
+    uploadTransparentRanges(plan, input);
+    const gpu::Constants constants = context_.constants(plan);
+
+    using gpu::float4s, gpu::floats, gpu::uint4s, gpu::uints;
+    context_.dispatch(measure_[plan.samples > 1 ? 1 : 0], constants,
+                      {gpu::texture(input.depth, 0, 1), floats(transparentRanges_)},
+                      {float4s(cellRanges_), uints(cellPixels_), uint4s(bins_), uints(masks_), uints(counters_)},
+                      {plan.binCount[0], plan.binCount[1]});
+    context_.dispatch(binLights_, constants, {lights(input), uint4s(bins_)},
+                      {float4s(viewLights_), uints(masks_), uints(pool_)},
+                      {divideUp(plan.lightCount, LIGHTS_PER_BINNING_GROUP), plan.rowStride});
+    context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
+                      {plan.listCount[0], plan.listCount[1], plan.setCount});
+    context_.dispatch(
+        cullTiles_, constants,
+        {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_)},
+        {uints(pool_), uint4s(records_), uints(counters_)}, {plan.grid.tileColumns, tileRows, plan.setCount});
+
+    readback_.record(context_, counters_);
+    const LightGrid grid{constants, context_.table({uint4s(records_), uints(pool_)}, {}, gpu::shaderRead)};
+    context_.list();
+    return grid;
+  }
+
+  [[nodiscard]] LightCullStatistics statistics(std::uint64_t completedFrame) const {
+    std::array<std::uint32_t, hlsl::lightCounterCount> counters{};
+    LightCullStatistics result{.frame = readback_.newest(completedFrame, counters)};
+    const double lengths = counters[hlsl::counterListLengthsLow] + 0x1p32 * counters[hlsl::counterListLengthsHigh];
+    result.coveredPixels = counters[hlsl::counterCoveredPixels];
+    result.lightsPerPixel = lengths / static_cast<double>(std::max<std::uint64_t>(result.coveredPixels, 1));
+    result.poolEntries = std::uint64_t{counters[hlsl::counterPoolUsed]} * hlsl::lightPoolUnit;
+    result.poolEntriesMissing = std::uint64_t{counters[hlsl::counterPoolMissing]} * hlsl::lightPoolUnit;
+    return result;
+  }
+
+ private:
+  // Sizes the buffers, and tells `plan` about the pool.
+  void reserve(LightCullConstants& plan, std::uint64_t tiles) {
+    const std::uint64_t cells = tiles * hlsl::tesseraClustersPerTile / 2;
+    const std::uint64_t bins = std::uint64_t{plan.binCount[0]} * plan.binCount[1];
+    const std::uint64_t lists = std::uint64_t{plan.listCount[0]} * plan.listCount[1] * plan.setCount;
+    const std::uint64_t lights = plan.lightCount;
+    context_.reserve(cellRanges_, 16 * cells, "cell depth ranges");
+    context_.reserve(cellPixels_, 4 * cells, "cell pixel counts");
+    context_.reserve(records_, 16 * (2 * cells + (plan.setCount - 1) * (2 * cells + tiles)), "light grid");
+    context_.reserve(transparentRanges_, 8 * bins, "transparent depth ranges");
+    context_.reserve(bins_, 16 * bins * plan.setCount, "light bins");
+    context_.reserve(masks_, 4 * lists * plan.wordsPerList, "light bin masks");
+    context_.reserve(binLists_, 8 * lists, "light bin lists");
+    context_.reserve(viewLights_, sizeof(LightBounds) * lights, "lights in view space");
+    context_.reserve(counters_, sizeof(std::uint32_t) * hlsl::lightCounterCount, "light culling counters");
+
+    // A first frame has no statistics, and is often the only one: guess generously.
+    const std::uint64_t guess = cells * plan.setCount * std::min<std::uint64_t>(lights, 20) + 4 * lights + 4096;
+    poolEntries_ = std::max(poolEntries_, chosenPoolEntries_ != 0 ? chosenPoolEntries_ : guess);
+    const LightCullStatistics late = statistics(context_.clock().completed);
+    const std::uint64_t needed = late.poolEntries + late.poolEntriesMissing;
+    if (needed + needed / 8 > poolEntries_) poolEntries_ = needed + needed / 2;
+    poolEntries_ = std::min(poolEntries_, largestPool);
+
+    plan.poolFirstUnit = divideUp(plan.lightCount, hlsl::lightPoolUnit);
+    plan.poolUnits = static_cast<std::uint32_t>(poolEntries_ / hlsl::lightPoolUnit);
+    const std::uint64_t bytes = std::uint64_t{4} * hlsl::lightPoolUnit * (plan.poolFirstUnit + plan.poolUnits);
+    // Growth has its slack already; more could pass the limit of a typed buffer.
+    if (pool_.bytes() < bytes && bytes > 2 * largestPool) context_.retire(std::move(pool_));
+    context_.reserve(pool_, bytes, "light indices");
+  }
+
+  void uploadTransparentRanges(const LightCullConstants& plan, const LightCullInput& input) {
+    if (plan.setCount == 1) return;
+    const hlsl::float2 wholeView{plan.farNearness, plan.farNearness + 1.0F};
+    const bool strays = plan.grid.strayPointsUseSlices != 0;
+    ranges_.assign(std::size_t{plan.binCount[0]} * plan.binCount[1], strays ? wholeView : hlsl::float2{1e30F, -1e30F});
+    if (!strays) includeBoxes(input.transparent, input.view, ranges_, plan.binCount[0]);
+    std::ranges::copy(ranges_, context_.write<hlsl::float2>(transparentRanges_, 0, ranges_.size()).begin());
+  }
+
+  gpu::Binding lights(const LightCullInput& input) {
+    if (input.lightBuffer.count != 0) return gpu::float4s(input.lightBuffer.buffer, 2 * input.lightBuffer.first);
+    context_.reserve(uploadedLights_, input.lights.size_bytes(), "lights");
+    std::ranges::copy(input.lights, context_.write<LightBounds>(uploadedLights_, 0, input.lights.size()).begin());
+    return gpu::float4s(uploadedLights_);
+  }
+
+  gpu::Context context_;
+  gpu::Kernel binLights_;
+  gpu::Kernel listBins_;
+  gpu::Kernel cullTiles_;
+  std::array<gpu::Kernel, 2> measure_;
+  gpu::Readback readback_{sizeof(std::uint32_t) * hlsl::lightCounterCount};
+  std::uint64_t chosenPoolEntries_;
+  std::uint64_t poolEntries_ = 0;
+  std::vector<hlsl::float2> ranges_;
+  gpu::Resource uploadedLights_, viewLights_, transparentRanges_, cellRanges_, cellPixels_;
+  gpu::Resource bins_, masks_, binLists_, pool_, records_, counters_;
+};
+
+LightCuller::LightCuller(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
+    : passes_(std::make_unique<Passes>(device, descriptors, poolEntries)) {}
+LightCuller::LightCuller(LightCuller&&) noexcept = default;
+LightCuller& LightCuller::operator=(LightCuller&&) noexcept = default;
+LightCuller::~LightCuller() = default;
+
+LightGrid LightCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const LightCullInput& input) {
+  return passes_->cull(list, clock, input);
+}
+
+LightCullStatistics LightCuller::statistics(std::uint64_t completedFrame) const {
+  return passes_->statistics(completedFrame);
+}
+
+}  // namespace tessera
