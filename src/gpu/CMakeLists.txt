@@ -7,7 +7,7 @@ target_link_libraries(tessera_embed_shader PRIVATE tessera::shader_compiler)
 
 tessera_library(gpu
   binding.cpp check.cpp context.cpp descriptors.cpp device.cpp pipeline.cpp platform_vkd3d.cpp queue.cpp
-  readback.cpp resource.cpp upload.cpp view_math.cpp vulkan_drivers.cpp)
+  readback.cpp resource.cpp texture_copy.cpp timer.cpp upload.cpp view_math.cpp vulkan_drivers.cpp)
 target_link_libraries(tessera_gpu PUBLIC tessera::d3d12)
 tessera_shader(tessera_gpu fillWords fill.hlsl cs main)
 

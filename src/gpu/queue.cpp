@@ -25,6 +25,11 @@ FrameQueue::FrameQueue(ID3D12Device* device, ID3D12CommandQueue* queue, std::uin
 }
 
 FrameQueue::~FrameQueue() {
+  abandon();
+}
+
+void FrameQueue::abandon() noexcept {
+  if (std::exchange(open_, false)) list_->Close();
   if (fence_->GetCompletedValue() < submitted_) fence_->SetEventOnCompletion(submitted_, nullptr);
 }
 

@@ -21,6 +21,8 @@ class FrameQueue {
   /// Waits until there is room for another frame, and opens its list.
   ID3D12GraphicsCommandList* begin();
   void submit();
+  /// Drops the open list, and waits for all that was submitted, even on a lost device.
+  void abandon() noexcept;
   /// Waits for all that was submitted.
   void finish() const { waitFor(fence_.get(), submitted_); }
 

@@ -1,0 +1,50 @@
+#include "render/finish.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "gpu/check.hpp"
+#include "render/finish_layout.h"
+#include "shaders/finish.hpp"
+#include "shaders/finishMultisampled.hpp"
+
+namespace tessera::render {
+namespace {
+
+static_assert(hlsl::toneMapNeutral == static_cast<int>(ToneMap::neutral) &&
+              hlsl::toneMapAces == static_cast<int>(ToneMap::aces));
+
+// The depths that the scene spans, but no more than a factor of 100.
+void fitDepths(hlsl::FinishConstants& constants, const Scene& scene, const FrameView& view) {
+  const Bounds<double> bounds = scene.bounds();
+  if (bounds.empty()) return;
+  const glm::dvec3 forward = view.forward;
+  const double middle = glm::dot((bounds.low + bounds.high) / 2.0 - view.camera.position, forward);
+  const double half = glm::dot((bounds.high - bounds.low) / 2.0, glm::abs(forward));
+  const double farthest = std::max(std::min<double>(middle + half, view.camera.farDistance), 1e-20);
+  constants.farthestShown = static_cast<float>(farthest);
+  constants.nearestShown = static_cast<float>(std::clamp(middle - half, farthest / 100, farthest * 0.99));
+}
+
+}  // namespace
+
+void Finish::resolve(gpu::Context& context, Targets& targets, const Scene& scene, const FrameView& view,
+                     const RenderSettings& settings) {
+  const TargetDesc& desc = targets.desc();
+  hlsl::FinishConstants constants{.size = {desc.width, desc.height},
+                                  .samples = desc.samples,
+                                  .linearOutput = desc.imageFormat == DXGI_FORMAT_R32G32B32A32_FLOAT ? 1U : 0U,
+                                  .show = static_cast<std::uint32_t>(settings.show),
+                                  .toneMap = static_cast<std::uint32_t>(settings.toneMap),
+                                  .keepsAlpha = settings.background == Background::transparent ? 1U : 0U};
+  if (settings.show == Show::depth) fitDepths(constants, scene, view);
+
+  std::optional<gpu::Kernel>& kernel = kernels_[desc.samples > 1 ? 1 : 0];
+  const gpu::Bytecode code = desc.samples > 1 ? gpu::Bytecode(shaders::finishMultisampled) : shaders::finish;
+  if (!kernel) kernel.emplace(context.device(), code, 1, 1, "finish the image");
+  context.dispatch(*kernel, context.constants(constants), {gpu::texture(targets.colour)}, {gpu::texture(targets.image)},
+                   {gpu::divideUp(desc.width, 16), gpu::divideUp(desc.height, 8)});
+}
+
+}  // namespace tessera::render

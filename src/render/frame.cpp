@@ -1,0 +1,120 @@
+#include "render/frame.hpp"
+
+namespace tessera::render {
+namespace {
+
+constexpr std::uint32_t ownDescriptors = 8192;
+
+// Lights times pixels. A GPU takes seconds for this many, and the system then resets it as hung.
+constexpr double mostLightEvaluations = 4e10;
+
+TargetDesc targetsFor(const FrameRequest& request) {
+  const RenderSettings& settings = request.settings;
+  const bool needsFloats = request.output == Output::radiance || settings.show == Show::depth;
+  return {settings.width, settings.height, settings.msaa,
+          needsFloats ? DXGI_FORMAT_R32G32B32A32_FLOAT : DXGI_FORMAT_R16G16B16A16_FLOAT,
+          request.output == Output::display ? DXGI_FORMAT_R8G8B8A8_UNORM : DXGI_FORMAT_R32G32B32A32_FLOAT};
+}
+
+}  // namespace
+
+Frame::Frame(const Device& device, const RendererOptions& options)
+    : hasWatchdog_(device.adapter().kind != AdapterKind::cpu),
+      heaps_(device.get()),
+      context_(device.get(), heaps_.takeRange(ownDescriptors), ownDescriptors),
+      timer_(device.get(), device.queue()),
+      targets_(device.get()),
+      scene_(device.get(), heaps_),
+      visibility_(device, heaps_, scene_),
+      lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
+      passes_(context_, scene_, visibility_, targets_) {}
+
+void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
+  const RenderSettings& settings = request.settings;
+  const FrameView view(request.camera, settings.width, settings.height, settings.msaa);
+  heaps_.bind(list);
+  context_.begin(list, clock);
+  timer_.start(context_);
+
+  update(request, view);
+  visibility_.cullEarly(context_, timer_, request.scene, view, settings);
+  targets_.clearDepth(context_);
+  drawDepth(DrawSet::early, "depth_early");
+  visibility_.cullLate(context_, timer_, view, targets_);
+  drawDepth(DrawSet::late, "depth_late");
+  const LightGrid grid = cullLights(view, settings);
+  shade(grid);
+  finish_.resolve(context_, targets_, request.scene, view, settings);
+
+  timer_.lap(context_, "finish");
+  timer_.stop(context_);
+}
+
+void Frame::update(const FrameRequest& request, const FrameView& view) {
+  targets_.resize(context_, targetsFor(request));
+  scene_.meshes.update(context_, request.scene);
+  scene_.materials.update(context_, request.scene);
+  scene_.objects.update(context_, request.scene);
+  scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position,
+                       request.exposure);
+  refuseEndlessShading(request.settings);
+  visibility_.update(context_, request.scene);
+  passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
+  timer_.lap(context_, "update");
+}
+
+void Frame::drawDepth(DrawSet set, std::string_view name) {
+  if (!visibility_.mayHave(set)) return;
+  passes_.drawDepth(set);
+  timer_.lap(context_, name);
+}
+
+LightGrid Frame::cullLights(const FrameView& view, const RenderSettings& settings) {
+  const LightCullInput input{.view = view.passView,
+                             .depth = targets_.readableDepth(context_),
+                             .lightBuffer = scene_.lights.bounds(context_),
+                             .transparent = visibility_.transparentBoxes(),
+                             .shadingPoint = ShadingPoint::listDepth,
+                             .everyLight = settings.lighting == Lighting::brute};
+  const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);
+  timer_.lap(context_, "cull_lights");
+  return grid;
+}
+
+void Frame::shade(const LightGrid& grid) {
+  targets_.clearColour(context_);
+  passes_.shade(DrawSet::opaque, grid);
+  timer_.lap(context_, "shade");
+  if (visibility_.mayHave(DrawSet::transparent)) {
+    passes_.shade(DrawSet::transparent, grid);
+    timer_.lap(context_, "transparent");
+  }
+  passes_.drawGhosts();
+}
+
+void Frame::refuseEndlessShading(const RenderSettings& settings) const {
+  if (!hasWatchdog_ || settings.show != Show::lit) return;
+  const double mostLights = mostLightEvaluations / settings.width / settings.height;
+  gpu::require(settings.lighting != Lighting::brute || scene_.lights.slotCount() <= mostLights,
+               "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");
+  gpu::require(scene_.lights.directionalCount() + scene_.lights.unrangedCount() <= mostLights,
+               "so many lights have no range that a frame would hang the GPU: give them one with --light-cutoff");
+}
+
+void Frame::reportRecorded(FrameStatistics& statistics) const {
+  statistics.lightsWithoutRange = scene_.lights.unrangedCount();
+  statistics.lightsPerPixel = scene_.lights.directionalCount() + scene_.lights.unrangedCount();
+  statistics.gpuMemoryBytes = gpu::allocatedBytes();
+}
+
+void Frame::reportCompleted(FrameStatistics& statistics) const {
+  const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
+  statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
+  visibility_.report(statistics);
+  for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {
+    statistics.gpuPasses.push_back({name, milliseconds});
+    statistics.gpuMilliseconds += milliseconds;
+  }
+}
+
+}  // namespace tessera::render

@@ -1,0 +1,37 @@
+// The scene's lights as they are kept on the GPU, and the constants of the dispatch that readies them for a frame.
+#ifndef TESSERA_RENDER_LIGHT_LAYOUT_H
+#define TESSERA_RENDER_LIGHT_LAYOUT_H
+
+#include "tessera/interop.h"
+
+TESSERA_LAYOUT_BEGIN
+
+// In place of a range.
+static const float noRange = -1.0F;
+static const float directionalRange = -2.0F;
+
+struct StoredLight {
+  float3 position;
+  float range;
+  float3 positionRemainder;
+  float cosOuter;  // -1 for no cone
+  float3 direction;
+  float coneScale;  // 0 for no cone
+  float3 colour;
+  float padding;
+};
+TESSERA_LAYOUT_SIZE(StoredLight, 64)
+
+struct PrepareLightsConstants {
+  float3 eye;
+  uint slotCount;
+  float3 eyeRemainder;
+  uint globalCount;
+  float exposure;
+  float3 padding;
+};
+TESSERA_LAYOUT_SIZE(PrepareLightsConstants, 48)
+
+TESSERA_LAYOUT_END
+
+#endif

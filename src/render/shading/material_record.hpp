@@ -1,0 +1,17 @@
+// A Material as the shaders read it.
+#pragma once
+
+#include <tessera/material.hpp>
+
+#include "render/shading/shading_layout.h"
+
+namespace tessera::render {
+
+using MaterialRecord = std::array<hlsl::float4, hlsl::materialRows>;
+
+MaterialRecord pack(const Material& material);
+
+/// The bits of shading_layout.h.
+std::uint32_t featuresOf(const Material& material);
+
+}  // namespace tessera::render

@@ -1,0 +1,37 @@
+// The root signature of the depth and shading passes, and what their vertex shaders hand on.
+//
+// TIER says how much a shader can do, so that a material pays only for what it uses:
+//   0  depth only   1  factors and a normal   2  and the five core textures   3  everything
+#include "shading_layout.h"
+
+ConstantBuffer<FrameConstants> frame : register(b0);
+cbuffer BatchConstants : register(b1) {
+  uint batchFeatures;
+};
+Buffer<float4> instances : register(t0);
+Buffer<float4> materials : register(t1);
+Buffer<float4> lightRecords : register(t2);
+
+bool has(uint feature) {
+  const uint possible = TIER < 2 ? plainFeatures : TIER == 2 ? texturedFeatures : 0xFFFFFFFFu;
+  return (possible & feature) != 0 && (batchFeatures & feature) != 0;
+}
+
+// Centroid interpolation keeps a pixel on a triangle's edge from reaching past it, to wild normals.
+// Texture coordinates go without, as it would disturb their derivatives.
+struct Varyings {
+  float4 position : SV_Position;
+#if TIER >= 1
+  centroid float3 normal : NORMAL;
+  nointerpolation uint material : MATERIAL;  // its first row
+#endif
+#if TIER >= 2
+  centroid float4 tangent : TANGENT;
+#endif
+#if TIER == 2
+  float2 uv : TEXCOORD;
+#elif TIER == 3
+  float4 uv : TEXCOORD;
+  centroid float4 colour : COLOUR;
+#endif
+};

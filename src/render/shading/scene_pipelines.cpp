@@ -1,0 +1,103 @@
+#include "render/shading/scene_pipelines.hpp"
+
+#include "render/gpu_meshes.hpp"
+#include "render/shading/shading_layout.h"
+#include "shaders/alphaTest1.hpp"
+#include "shaders/alphaTest2.hpp"
+#include "shaders/alphaTest3.hpp"
+#include "shaders/ghost.hpp"
+#include "shaders/shadeOpaque1.hpp"
+#include "shaders/shadeOpaque2.hpp"
+#include "shaders/shadeOpaque3.hpp"
+#include "shaders/shadeTransparent1.hpp"
+#include "shaders/shadeTransparent2.hpp"
+#include "shaders/shadeTransparent3.hpp"
+#include "shaders/vertex0.hpp"
+#include "shaders/vertex1.hpp"
+#include "shaders/vertex2.hpp"
+#include "shaders/vertex3.hpp"
+
+namespace tessera::render {
+namespace {
+
+using namespace shaders;
+using ByTier = std::array<gpu::Bytecode, 4>;
+constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3};
+constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3}};
+constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3}};
+constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3}};
+
+gpu::RootLayout depthLayout() {
+  gpu::RootLayout layout;
+  layout.constantBuffer(0).constants(1, 1).table(3, 0).table(textureSlotCount, 0, 2).samplerTable(textureSlotCount, 2);
+  return layout;
+}
+
+std::uint32_t tierOf(std::uint32_t features) {
+  return (features & ~hlsl::plainFeatures) == 0 ? 1 : (features & ~hlsl::texturedFeatures) == 0 ? 2 : 3;
+}
+
+}  // namespace
+
+std::uint32_t featuresOf(const Batch& batch, const MaterialTraits& traits) {
+  const std::uint32_t withoutNormals = batch.topology == Topology::triangles ? hlsl::featureFlat : hlsl::featureUnlit;
+  return traits.features | (batch.hasNormals ? 0 : withoutNormals) |
+         (batch.hasColours ? hlsl::featureVertexColours : 0);
+}
+
+ScenePipelines::ScenePipelines(ID3D12Device* device)
+    : device_(device),
+      depthRoot_(depthLayout().create(device)),
+      shadeRoot_(depthLayout().constantBuffer(0, 1).table(2, 0, 1).create(device)) {}
+
+ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const MaterialTraits& traits,
+                                         const TargetDesc& targets) {
+  const bool readsMaterial = pass == ScenePass::shade || (pass == ScenePass::depth && traits.masked);
+  const Key key{pass,
+                readsMaterial ? tierOf(featuresOf(batch, traits)) : 0,
+                batch.topology,
+                batch.mirrored,
+                traits.doubleSided,
+                traits.transparent,
+                targets.samples,
+                pass == ScenePass::depth ? DXGI_FORMAT_UNKNOWN : targets.colourFormat};
+  Ref<ID3D12PipelineState>& pipeline = pipelines_[key];
+  if (!pipeline) pipeline = create(key);
+  return pipeline.get();
+}
+
+Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
+  const ByTier& shading = key.transparent ? transparentShaders : opaqueShaders;
+  const gpu::Bytecode pixel =
+      key.pass == ScenePass::ghost ? ghost : (key.pass == ScenePass::depth ? depthShaders : shading)[key.tier];
+  auto desc = gpu::graphicsDesc(root(key.pass), vertexShaders[key.tier], pixel);
+  const auto inputs = inputLayout(static_cast<VertexInputs>(key.tier));
+  desc.InputLayout = {inputs.data(), static_cast<UINT>(inputs.size())};
+  desc.PrimitiveTopologyType = key.topology == Topology::triangles ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE
+                               : key.topology == Topology::lines   ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE
+                                                                   : D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT;
+  desc.RasterizerState.CullMode = key.doubleSided ? D3D12_CULL_MODE_NONE : D3D12_CULL_MODE_BACK;
+  desc.RasterizerState.FrontCounterClockwise = key.mirrored ? FALSE : TRUE;
+  desc.RasterizerState.MultisampleEnable = key.samples > 1 ? TRUE : FALSE;
+  desc.SampleDesc.Count = key.samples;
+  desc.DSVFormat = DXGI_FORMAT_D32_FLOAT;
+  if (key.pass == ScenePass::depth) {
+    desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_GREATER};
+    return gpu::createPipeline(device_, desc, "draw depth");
+  }
+
+  desc.NumRenderTargets = 1;
+  desc.RTVFormats[0] = key.colourFormat;
+  desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ZERO,
+                            key.pass == ScenePass::ghost ? D3D12_COMPARISON_FUNC_ALWAYS
+                            : key.transparent            ? D3D12_COMPARISON_FUNC_GREATER_EQUAL
+                                                         : D3D12_COMPARISON_FUNC_EQUAL};
+  if (key.transparent || key.pass == ScenePass::ghost) {
+    D3D12_RENDER_TARGET_BLEND_DESC& blend = desc.BlendState.RenderTarget[0];
+    blend.BlendEnable = TRUE;
+    blend.DestBlend = blend.DestBlendAlpha = D3D12_BLEND_INV_SRC_ALPHA;
+  }
+  return gpu::createPipeline(device_, desc, "shade");
+}
+
+}  // namespace tessera::render

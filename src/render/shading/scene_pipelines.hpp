@@ -1,0 +1,59 @@
+// The pipelines that draw the scene's objects, made when a batch first needs one.
+#pragma once
+
+#include <map>
+
+#include "gpu/pipeline.hpp"
+#include "render/batch.hpp"
+#include "render/gpu_materials.hpp"
+#include "render/targets.hpp"
+
+namespace tessera::render {
+
+enum class ScenePass { depth, shade, ghost };
+
+/// The root parameters, in order. The depth pass has those before the light grid's.
+enum RootParameter : UINT {
+  rootFrame,
+  rootBatchFeatures,
+  rootSceneTable,
+  rootTextures,
+  rootSamplers,
+  rootGridConstants,
+  rootGridTable,
+};
+
+/// The features of a batch's material and meshes together.
+std::uint32_t featuresOf(const Batch& batch, const MaterialTraits& traits);
+
+class ScenePipelines {
+ public:
+  explicit ScenePipelines(ID3D12Device* device);
+
+  [[nodiscard]] ID3D12RootSignature* root(ScenePass pass) const {
+    return (pass == ScenePass::shade ? shadeRoot_ : depthRoot_).get();
+  }
+  ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets);
+
+ private:
+  struct Key {
+    ScenePass pass;
+    std::uint32_t tier;  // see scene_bindings.hlsli
+    Topology topology;
+    bool mirrored;
+    bool doubleSided;
+    bool transparent;
+    std::uint32_t samples;
+    DXGI_FORMAT colourFormat;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  [[nodiscard]] Ref<ID3D12PipelineState> create(const Key& key) const;
+
+  ID3D12Device* device_;
+  Ref<ID3D12RootSignature> depthRoot_, shadeRoot_;
+  std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,44 @@
+// Keeps a GPU buffer of records in step with one of the scene's tables, at a cost that follows the change.
+#pragma once
+
+#include <cstdint>
+#include <tessera/table.hpp>
+
+#include "gpu/context.hpp"
+
+namespace tessera::render {
+
+class TableMirror {
+ public:
+  /// `name` is a literal.
+  explicit TableMirror(std::string_view name) : name_(name) {}
+
+  /// Uploads `pack(slot)`, a whole number of float4s, for each slot that changed. Dead slots are packed too.
+  template <class Pack>
+  void update(gpu::Context& context, std::uint32_t slotCount, const Changes& changes, Pack pack) {
+    using Record = decltype(pack(0U));
+    static_assert(sizeof(Record) % 16 == 0);
+    const bool all = changes.everything || changes.slots.size() > slotCount / 2;
+    context.reserve(records_, std::uint64_t{slotCount} * sizeof(Record), name_,
+                    all ? gpu::Context::Contents::discard : gpu::Context::Contents::keep);
+    if (all) {
+      const std::span<Record> records = context.write<Record>(records_, 0, slotCount);
+      for (std::uint32_t slot = 0; slot < slotCount; ++slot) records[slot] = pack(slot);
+    } else if (changes.any()) {
+      Record* record = reinterpret_cast<Record*>(scatter(context, changes.slots, sizeof(Record)));
+      for (const std::uint32_t slot : changes.slots) *record++ = pack(slot);
+    }
+  }
+
+  gpu::Resource& records() { return records_; }
+
+ private:
+  /// Records the upload of scattered records, and returns the memory to fill with them.
+  std::byte* scatter(gpu::Context& context, std::span<const std::uint32_t> slots, std::uint32_t recordBytes);
+
+  std::string_view name_;
+  std::optional<gpu::Kernel> scatter_;
+  gpu::Resource records_, changedSlots_, changedRecords_;
+};
+
+}  // namespace tessera::render

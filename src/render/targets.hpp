@@ -1,0 +1,48 @@
+// The textures that a frame is drawn into.
+#pragma once
+
+#include "gpu/context.hpp"
+
+namespace tessera::render {
+
+struct TargetDesc {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::uint32_t samples = 0;
+  DXGI_FORMAT colourFormat = DXGI_FORMAT_UNKNOWN;
+  DXGI_FORMAT imageFormat = DXGI_FORMAT_UNKNOWN;
+
+  friend bool operator==(const TargetDesc&, const TargetDesc&) = default;
+};
+
+class Targets {
+ public:
+  explicit Targets(ID3D12Device* device);
+
+  /// Replaces the textures unless they are so already.
+  void resize(gpu::Context& context, const TargetDesc& desc);
+  [[nodiscard]] const TargetDesc& desc() const { return desc_; }
+
+  void clearDepth(gpu::Context& context);
+  void clearColour(gpu::Context& context);
+  /// Each sets the targets and the viewport: depth alone to write it or to test against it, or colour with
+  /// depth to test against. Shaders may read the depth while it is only tested against.
+  void bindDepthToWrite(gpu::Context& context);
+  void bindDepthToTest(gpu::Context& context);
+  void bindColour(gpu::Context& context);
+  /// Readies the depth for passes that read it.
+  ID3D12Resource* readableDepth(gpu::Context& context);
+
+  gpu::Resource depth;
+  gpu::Resource colour;  ///< Exposed radiance, premultiplied by alpha.
+  gpu::Resource image;   ///< The finished picture.
+
+ private:
+  void bind(gpu::Context& context, UINT colourTargets, UINT depthView);
+
+  TargetDesc desc_;
+  gpu::DescriptorHeap colourView_;
+  gpu::DescriptorHeap depthViews_;
+};
+
+}  // namespace tessera::render
