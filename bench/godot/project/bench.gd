@@ -145,7 +145,8 @@ func _adapt_material(material: BaseMaterial3D) -> void:
 	material.disable_ambient_light = true
 	material.disable_receive_shadows = true
 	material.disable_fog = true
-	material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
+	if material.albedo_texture:
+		material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 
 
 ## The editor's importer makes mipmaps. Without them a loaded texture aliases, and samples more slowly.

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <cstdio>
+#include <deque>
+#include <tessera/image_file.hpp>
+#include <thread>
+
+#include "command/commands.hpp"
+#include "command/outputs.hpp"
+#include "command/process.hpp"
+#include "command/report.hpp"
+#include "common/session.hpp"
+#include "common/stopwatch.hpp"
+#include "common/terminal.hpp"
+
+namespace tessera::app {
+namespace {
+
+/// A progress bar on standard error, if that is a terminal and there are several frames.
+class Progress {
+ public:
+  explicit Progress(std::uint64_t total) : total_(total), shown_(total > 1 && standardErrorIsTerminal()) { show(0); }
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() {
+    if (shown_) std::fprintf(stderr, "\r%*s\r", columns, "");
+  }
+
+  void show(std::uint64_t done) const {
+    if (shown_) std::fprintf(stderr, "\r%-*s", columns, progressBar(done, total_, stopwatch_.milliseconds()).c_str());
+  }
+
+ private:
+  static constexpr int columns = 72;
+  std::uint64_t total_;
+  bool shown_;
+  Stopwatch stopwatch_;
+};
+
+/// Submits a frame. Another thread waits for it, encodes it and writes it.
+std::future<void> startFrame(Session& session, const std::filesystem::path& file) {
+  const Stage& stage = session.stage();
+  const Channels channels = stage.settings().background == Background::transparent ? Channels::rgba : Channels::rgb;
+  const auto save = [&](auto pixels, auto write) {
+    return std::async(std::launch::async,
+                      [=, pixels = std::move(pixels)]() mutable { write(file, pixels.get(), channels); });
+  };
+  if (extensionOf(file) == ".exr") {
+    return save(session.renderer().renderRadiance(stage.scene(), stage.camera(), stage.settings()), writeExr);
+  }
+  return save(session.renderer().renderImage(stage.scene(), stage.camera(), stage.settings()), writePng);
+}
+
+/// Enough for the two frames on the GPU and one on each core, unless the pictures are huge.
+std::size_t maxUnwrittenFrames(const Options& options) {
+  constexpr std::uint64_t budgetBytes = std::uint64_t{2} << 30U;
+  const std::uint64_t pixelBytes = extensionOf(options.outputFile) == ".exr" ? 16 : 4;
+  const std::uint64_t frameBytes = pixelBytes * options.settings.width * options.settings.height;
+  return std::clamp<std::uint64_t>(budgetBytes / frameBytes, 1, std::thread::hardware_concurrency() + 2);
+}
+
+std::vector<std::uint32_t> framesToRender(const Options& options) {
+  const FrameRange range = options.frames.value_or(FrameRange{});
+  std::vector<std::uint32_t> frames;
+  for (std::uint32_t frame = range.first; frame <= range.last; ++frame) {
+    if (!options.skipExisting || !std::filesystem::exists(frameFile(options, frame))) frames.push_back(frame);
+  }
+  return frames;
+}
+
+struct Rendered {
+  std::size_t written = 0;
+  double lastPoseMilliseconds = 0.0;
+};
+
+/// An interrupt stops new frames. Those already submitted are still written.
+Rendered renderFrames(Session& session, const Options& options, const std::vector<std::uint32_t>& frames) {
+  Rendered rendered;
+  const Progress progress(frames.size());
+  std::deque<std::future<void>> unwritten;
+  const auto waitUntilAtMost = [&](std::size_t limit) {
+    const auto oldestIsDone = [&] {
+      return unwritten.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    };
+    while (unwritten.size() > limit || (!unwritten.empty() && oldestIsDone())) {
+      unwritten.front().get();
+      unwritten.pop_front();
+      progress.show(++rendered.written);
+    }
+  };
+
+  const std::size_t limit = maxUnwrittenFrames(options);
+  deferInterrupts();
+  for (const std::uint32_t frame : frames) {
+    waitUntilAtMost(limit - 1);
+    if (interrupted()) break;
+    const Stopwatch posing;
+    session.stage().setTime(options.frames ? frame / options.framesPerSecond : options.seconds);
+    rendered.lastPoseMilliseconds = posing.milliseconds();
+    unwritten.push_back(startFrame(session, frameFile(options, frame)));
+  }
+  waitUntilAtMost(0);
+  return rendered;
+}
+
+}  // namespace
+
+void runRender(const Options& options) {
+  checkOutputs(options);
+  const std::vector<std::uint32_t> frames = framesToRender(options);
+  if (frames.empty()) {
+    std::puts("Nothing to render: every file exists.");
+    return;
+  }
+
+  Session session(options);
+  const Rendered rendered = renderFrames(session, options, frames);
+  if (rendered.written < frames.size()) {
+    throw Error("interrupted after " + std::to_string(rendered.written) + " of " + std::to_string(frames.size()) +
+                " frames; --skip-existing resumes");
+  }
+  session.renderer().finish();
+
+  FrameReport report{session.device().adapter(), session.stage().settings(), session.renderer().statistics()};
+  report.statistics.cpuMilliseconds += rendered.lastPoseMilliseconds;
+  if (!options.statisticsFile.empty()) writeFile(options.statisticsFile, toJson(report));
+  std::string files = pathText(frameFile(options, frames.front()));
+  if (frames.size() > 1) {
+    files += " to " + pathText(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";
+  }
+  std::printf("%sWrote       %s\n", toText(report).c_str(), printable(files).c_str());
+}
+
+}  // namespace tessera::app

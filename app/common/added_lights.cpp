@@ -1,0 +1,135 @@
+#include "common/added_lights.hpp"
+
+#include <algorithm>
+#include <array>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+#include "common/random.hpp"
+#include "common/surface_samples.hpp"
+
+namespace tessera::app {
+namespace {
+
+constexpr double lightsOnAPoint = 8.0;
+constexpr std::uint32_t spotEvery = 4;
+constexpr float spotInnerRadians = 0.45F;
+constexpr float spotOuterRadians = 0.75F;
+constexpr float circleRadiusInRanges = 0.4F;
+constexpr std::size_t probeCount = 4096;
+
+// Lights share this many angular speeds, so that a frame needs few sines and cosines.
+constexpr std::size_t speedCount = 32;
+
+// Warm colours stand twice, so that the sum of several is a warm white and not a grey.
+constexpr std::array<glm::vec3, 8> palette = {{{1.00F, 0.45F, 0.12F},
+                                               {1.00F, 0.72F, 0.35F},
+                                               {1.00F, 0.20F, 0.16F},
+                                               {0.90F, 0.18F, 0.70F},
+                                               {0.32F, 0.28F, 1.00F},
+                                               {0.12F, 0.62F, 1.00F},
+                                               {0.16F, 0.95F, 0.55F},
+                                               {1.00F, 0.80F, 0.30F}}};
+
+/// The scene's box, or a box of a metre where that has no size.
+Bounds<double> sceneBox(const Scene& scene) {
+  const Bounds<double> box = scene.bounds();
+  if (!box.empty() && box.low != box.high) return box;
+  const glm::dvec3 centre = box.empty() ? glm::dvec3(0.0) : box.low;
+  return {centre - 0.5, centre + 0.5};
+}
+
+/// Where the circles' centres lie. The margin puts lights in front of a flat scene and outside a solid one.
+Bounds<double> lightBox(const Bounds<double>& box, double range) {
+  const double margin = std::min(0.5 * range, 0.3 * glm::distance(box.low, box.high));
+  return {box.low - margin, box.high + margin};
+}
+
+/// Lights have an even density in their box, so the number that reach a surface point follows from the
+/// share of the ball around it that lies in the box. That takes the same time for any number of lights.
+double fitRange(const Scene& scene, const Bounds<double>& box, std::uint32_t count, Random& random) {
+  std::vector<glm::dvec3> points = sampleSurfaces(scene, probeCount, random);
+  if (points.empty()) points.assign(probeCount, 0.5 * (box.low + box.high));
+  std::vector<glm::dvec3> centreOffsets(points.size());  // in ranges
+  for (glm::dvec3& offset : centreOffsets) {
+    const float distance = std::cbrt(random.unit());
+    offset = distance * random.direction();
+    offset += circleRadiusInRanges * random.direction();
+  }
+
+  const double spotCoverage = 0.5 * (1.0 - std::cos(double{spotOuterRadians}));
+  const double shining = count * (spotEvery - 1 + spotCoverage) / spotEvery;
+  const auto reaching = [&](double range) {
+    const Bounds<double> lights = lightBox(box, range);
+    double inside = 0.0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const glm::dvec3 centre = points[i] + range * centreOffsets[i];
+      if (glm::clamp(centre, lights.low, lights.high) == centre) inside += 1.0;
+    }
+    const glm::dvec3 rangesPerSide = range / (lights.high - lights.low);
+    const double ballOverBox = 4.0 / 3.0 * pi * rangesPerSide.x * rangesPerSide.y * rangesPerSide.z;
+    return shining * ballOverBox * inside / static_cast<double>(points.size());
+  };
+
+  const double wanted = std::min(lightsOnAPoint, 0.85 * shining);
+  double tooShort = 0.0;
+  double longEnough = 2.0 * glm::distance(box.low, box.high);
+  for (int step = 0; step < 32; ++step) {
+    const double middle = 0.5 * (tooShort + longEnough);
+    (reaching(middle) < wanted ? tooShort : longEnough) = middle;
+  }
+  return longEnough;
+}
+
+/// Roberts's additive sequence, which fills the unit cube without clumps or gaps.
+glm::dvec3 evenPoint(std::uint32_t index) {
+  constexpr glm::dvec3 step(0.8191725133961645, 0.6710436067037893, 0.5497004779019703);
+  return glm::fract(0.5 + (index + 1.0) * step);
+}
+
+}  // namespace
+
+AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
+  if (count == 0) return;
+  Random random(1);
+  const Bounds<double> box = sceneBox(scene);
+  const auto range = static_cast<float>(fitRange(scene, box, count, random));
+  const Bounds<double> centres = lightBox(box, range);
+
+  circles_.reserve(count);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    Circle circle{.centre = glm::mix(centres.low, centres.high, evenPoint(index))};
+    circle.across = circleRadiusInRanges * range * random.direction();
+    circle.along = glm::cross(circle.across, random.direction());
+
+    // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.
+    Light light{.position = circle.centre + glm::dvec3(circle.across),
+                .colour = random.pick(palette),
+                .intensity = range * range,
+                .rangeMetres = range};
+    if (index % spotEvery == spotEvery - 1) {
+      light.type = LightType::spot;
+      light.direction = random.direction() - glm::vec3(0.0F, 0.5F, 0.0F);
+      light.intensity *= 3.0F;
+      light.innerConeRadians = spotInnerRadians;
+      light.outerConeRadians = spotOuterRadians;
+    }
+    circle.light = scene.addLight(light);
+    circles_.push_back(circle);
+  }
+}
+
+void AddedLights::pose(Scene& scene, double seconds) const {
+  std::array<glm::vec2, speedCount> turns{};
+  for (std::size_t i = 0; i < speedCount; ++i) {
+    const double radians = seconds * (0.5 + static_cast<double>(i) / speedCount);
+    turns[i] = {std::cos(radians), std::sin(radians)};
+  }
+  for (std::size_t i = 0; i < circles_.size(); ++i) {
+    const Circle& circle = circles_[i];
+    const glm::vec2 turn = turns[i % speedCount];
+    scene.moveLight(circle.light, circle.centre + glm::dvec3(turn.x * circle.across + turn.y * circle.along));
+  }
+}
+
+}  // namespace tessera::app

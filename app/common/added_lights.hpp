@@ -1,0 +1,31 @@
+// --add-lights: seeded point and spot lights that circle through a scene.
+#pragma once
+
+#include <cstdint>
+#include <tessera/scene.hpp>
+#include <vector>
+
+namespace tessera::app {
+
+class AddedLights {
+ public:
+  AddedLights() = default;
+  /// Spreads `count` lights through the scene's bounds, where they are at time 0. Their range is such that
+  /// about 8 reach the average surface point, or most of them if there are too few for that.
+  AddedLights(Scene& scene, std::uint32_t count);
+
+  /// The result depends on `seconds` alone.
+  void pose(Scene& scene, double seconds) const;
+
+ private:
+  /// A light is at centre + cos(angle) * across + sin(angle) * along.
+  struct Circle {
+    glm::dvec3 centre;
+    glm::vec3 across;
+    glm::vec3 along;
+    LightHandle light;
+  };
+  std::vector<Circle> circles_;
+};
+
+}  // namespace tessera::app

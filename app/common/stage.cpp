@@ -1,0 +1,158 @@
+#include "common/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/quaternion_double.hpp>
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/geometric.hpp>
+#include <tessera/image_file.hpp>
+#include <tessera/material_shader.hpp>
+
+#include "common/stopwatch.hpp"
+#include "common/terminal.hpp"
+
+namespace tessera::app {
+namespace {
+
+// Up to here, lights that reach every pixel cost about as much as the rest of the frame.
+constexpr std::size_t fewLightsWithoutRange = 32;
+
+/// An error that says what the scene has instead of `wanted`.
+Error notFound(const std::string& sceneName, const std::string& kind, const std::string& wanted,
+               const std::vector<std::string>& names) {
+  constexpr std::size_t shown = 8;
+  std::string message = sceneName + ": no " + kind + " '" + wanted + "'; it has " + (names.empty() ? "none" : "");
+  for (std::size_t i = 0; i < std::min(shown, names.size()); ++i) message += (i == 0 ? "'" : ", '") + names[i] + "'";
+  if (names.size() > shown) message += " and " + std::to_string(names.size() - shown) + " more";
+  return Error{message};
+}
+
+bool isNamed(const AnimationClip& clip, const std::string& name) {
+  return clip.name == name;
+}
+bool isNamed(const NamedCamera& camera, const std::string& name) {
+  return camera.name == name || camera.cameraName == name;
+}
+
+/// The index of the item with this name, or else with this index.
+template <class Item>
+std::size_t findItem(std::span<const Item> items, const std::string& wanted, const std::string& kind,
+                     const std::string& sceneName) {
+  const auto named = std::ranges::find_if(items, [&](const Item& item) { return isNamed(item, wanted); });
+  if (named != items.end()) return static_cast<std::size_t>(named - items.begin());
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (std::to_string(index) == wanted) return index;
+    names.push_back(items[index].name.empty() ? std::to_string(index) : items[index].name);
+  }
+  throw notFound(sceneName, kind, wanted, names);
+}
+
+void overrideMaterials(Scene& scene, const MaterialOverride& wanted, const std::string& sceneName) {
+  const Table<Material>& materials = scene.materials();
+  std::vector<MaterialHandle> matches;
+  std::vector<std::string> names;
+  for (std::uint32_t slot = 0; slot < materials.slotCount(); ++slot) {
+    if (!materials.alive(slot)) continue;
+    names.push_back(materials[slot].name);
+    if (materials[slot].name == wanted.name) matches.push_back(materials.handle(slot));
+  }
+  if (matches.empty()) {
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    throw notFound(sceneName, "material", wanted.name, names);
+  }
+  const std::shared_ptr<const MaterialShader> shader = compileMaterialShader(wanted.shaderFile);
+  for (const MaterialHandle handle : matches) {
+    Material material = materials[handle];
+    material.shader = shader;
+    scene.setMaterial(handle, std::move(material));
+  }
+}
+
+}  // namespace
+
+std::size_t countLightsWithoutRange(const Scene& scene) {
+  std::size_t count = 0;
+  for (std::uint32_t slot = 0; slot < scene.lights().slotCount(); ++slot) {
+    const Light& light = scene.lights()[slot];
+    if (scene.lights().alive(slot) && light.type != LightType::directional && std::isinf(light.rangeMetres)) ++count;
+  }
+  return count;
+}
+
+Stage::Stage(const Options& options) : settings_(options.settings), cameraOptions_(options.camera) {
+  const Stopwatch stopwatch;
+  const std::string sceneName = options.sceneFile.empty() ? "the built-in city" : pathText(options.sceneFile);
+  if (!options.environmentFile.empty()) {
+    settings_.environmentImage = std::make_shared<const HdrImage>(readHdrImage(options.environmentFile));
+  }
+  if (options.sceneFile.empty()) {
+    city_.emplace();
+  } else {
+    model_.emplace(options.sceneFile, options.gltf);
+    if (!options.animation.empty()) {
+      model_->selectAnimation(findItem(model_->animations(), options.animation, "animation", sceneName));
+      model_->pose(0.0);
+    }
+  }
+  for (const MaterialOverride& material : options.materials) overrideMaterials(editScene(), material, sceneName);
+  chooseCamera(sceneName);
+
+  const std::size_t unbounded = countLightsWithoutRange(scene());
+  if (unbounded > fewLightsWithoutRange && settings_.lightCutoffLux == 0.0F) {
+    printMessage(Severity::warning, sceneName + ": " + std::to_string(unbounded) +
+                                        " lights have no range, so every pixel evaluates them all; "
+                                        "--light-cutoff LUX gives them one");
+  }
+  addedLights_ = AddedLights(editScene(), options.addedLights);
+  loadMilliseconds_ = stopwatch.milliseconds();
+}
+
+void Stage::chooseCamera(const std::string& sceneName) {
+  const CameraOptions& wanted = cameraOptions_;
+  if (!wanted.name.empty()) {
+    sceneCamera_ = findItem(cameras(), wanted.name, "camera", sceneName);
+  } else if (!cameras().empty()) {
+    sceneCamera_ = 0;
+  } else {
+    const float aspect = static_cast<float>(settings_.width) / static_cast<float>(settings_.height);
+    ownCamera_ = wanted.yFovRadians ? frameScene(scene(), aspect, *wanted.yFovRadians) : frameScene(scene(), aspect);
+  }
+
+  const Camera start = camera();
+  const Bounds<double> bounds = scene().bounds();
+  const glm::dvec3 centre = bounds.empty() ? glm::dvec3(0.0) : 0.5 * (bounds.low + bounds.high);
+  if (wanted.eye || wanted.target) {
+    target_ = wanted.target.value_or(centre);
+    ownCamera_ = lookAt(wanted.eye.value_or(start.position), target_);
+    sceneCamera_.reset();
+  } else {
+    const glm::dvec3 forward = start.orientation * glm::vec3(0.0F, 0.0F, -1.0F);
+    target_ = start.position + forward * std::abs(glm::dot(centre - start.position, forward));
+  }
+}
+
+void Stage::setTime(double seconds) {
+  if (seconds == seconds_) return;
+  if (model_) model_->pose(seconds);
+  if (city_) city_->pose(seconds);
+  addedLights_.pose(editScene(), seconds);
+  seconds_ = seconds;
+}
+
+Camera Stage::camera() const {
+  Camera camera = sceneCamera_ ? cameras()[*sceneCamera_].camera : ownCamera_;
+  if (camera.projection == Projection::perspective) {
+    camera.yFovRadians = cameraOptions_.yFovRadians.value_or(camera.yFovRadians);
+  }
+  const double orbitRadians = cameraOptions_.orbitRadiansPerSecond * seconds_;
+  if (orbitRadians != 0.0) {
+    const glm::dquat turn = glm::angleAxis(orbitRadians, glm::dvec3(0.0, 1.0, 0.0));
+    camera.position = target_ + turn * (camera.position - target_);
+    camera.orientation = glm::quat(turn) * camera.orientation;
+  }
+  return camera;
+}
+
+}  // namespace tessera::app

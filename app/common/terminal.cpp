@@ -1,0 +1,58 @@
+#include "common/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace tessera::app {
+namespace {
+
+void printLine(std::string_view label, std::string_view text) {
+  std::fputs(fmt::format("tessera: {}{}\n", label, printable(text)).c_str(), stderr);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  // fmt writes a string literal. Its quotes are dropped, and quotes and backslashes inside it are given back.
+  const std::string literal = fmt::format("{:?}", text);
+  std::string result;
+  for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
+    if (literal[i] == '\\' && (literal[i + 1] == '"' || literal[i + 1] == '\\')) ++i;
+    result += literal[i];
+  }
+  return result;
+}
+
+std::string pathText(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+void printMessage(Severity severity, std::string_view text) {
+  printLine(severity == Severity::warning ? "warning: " : "debug: ", text);
+}
+
+int runProgram(const std::function<void()>& program) {
+#ifndef _WIN32
+  // Mesa's layer that reorders the adapters prints errors where there is no desktop, and we choose for ourselves.
+  setenv("NODEVICE_SELECT", "1", 0);
+#endif
+  try {
+    program();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
+    return 0;
+  } catch (const UsageError& error) {
+    printLine("", error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    std::fputs("tessera: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    printLine("", error.what());
+  }
+  return 1;
+}
+
+}  // namespace tessera::app

@@ -1,0 +1,32 @@
+// What the programs say on standard error, and their exit statuses.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <tessera/error.hpp>
+
+namespace tessera::app {
+
+/// A wrong command line.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The text on one line, with control characters and invalid UTF-8 escaped.
+std::string printable(std::string_view text);
+
+/// A path as UTF-8, for a message.
+std::string pathText(const std::filesystem::path& path);
+
+/// Prints a warning or a remark on standard error. It is a MessageCallback, and any thread may call it.
+void printMessage(Severity severity, std::string_view text);
+
+/// Runs a program and gives its exit status: 0, 2 after a UsageError, or 1 after any other exception.
+/// An exception is printed as one line. Call it from main(), before any thread starts.
+int runProgram(const std::function<void()>& program);
+
+}  // namespace tessera::app
