@@ -1,0 +1,5 @@
+if(TESSERA_FILES)
+  add_executable(light_ratio light_ratio.cpp)
+  tessera_configure(light_ratio)
+  target_link_libraries(light_ratio PRIVATE tessera_app)
+endif()

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -25,8 +24,7 @@ Json point(const glm::dvec3& position) {
 Json passTimes(const FrameStatistics& frame) {
   Json times = Json::object();
   for (const PassTime& pass : frame.gpuPasses) {
-    std::string key(pass.name);
-    std::ranges::replace(key, ' ', '_');
+    const std::string key(pass.name);
     times[key] = rounded(times.value(key, 0.0) + pass.milliseconds);
   }
   times["total"] = rounded(frame.gpuMilliseconds);
