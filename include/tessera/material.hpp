@@ -9,6 +9,7 @@
 #include <glm/vec4.hpp>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <tessera/image.hpp>
 
@@ -93,8 +94,8 @@ struct Material {
 
   std::array<Texture, textureSlotCount> textures;
 
-  std::shared_ptr<const MaterialShader> shader;  ///< None: the glTF model.
-  std::array<glm::vec4, 4> shaderParameters{};
+  std::shared_ptr<const MaterialShader> shader;              ///< None: the glTF model.
+  std::array<std::optional<glm::vec4>, 4> shaderParameters;  ///< None: the default in the shader's file.
 
   Texture& texture(TextureSlot slot) { return textures.at(static_cast<std::size_t>(slot)); }
   [[nodiscard]] const Texture& texture(TextureSlot slot) const { return textures.at(static_cast<std::size_t>(slot)); }

@@ -139,8 +139,8 @@ void checkMaterial(const Material& material) {
   require(allFinite(glm::vec3(material.normalScale, material.clearcoatNormalScale, material.anisotropyRotationRadians)),
           "a material's normal scale or anisotropy rotation is not finite");
   require(material.attenuationDistance > 0.0F, "a material's attenuation distance is not positive");
-  for (const glm::vec4& parameter : material.shaderParameters) {
-    require(allFinite(parameter), "a material's shader parameter is not finite");
+  for (const std::optional<glm::vec4>& parameter : material.shaderParameters) {
+    require(!parameter || allFinite(*parameter), "a material's shader parameter is not finite");
   }
   for (const Texture& texture : material.textures) checkTexture(texture);
 }

@@ -2,11 +2,24 @@
 #include "scene_bindings.hlsli"
 // This needs the bindings.
 #include "material_inputs.hlsli"
+#ifdef CUSTOM
+#include "surface.hlsli"
+#include "tessera/punctual_light.hlsli"
+//
+#include "brdf.hlsli"
+#include "custom.hlsli"
+#endif
 
 // Alpha to coverage, by hand, as there is no colour target. Alpha is sharpened so that the edge fades
 // over one pixel, centred on the cutoff.
-void main(Varyings input, out uint coverage : SV_Coverage) {
+void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : SV_Coverage) {
+#ifdef CUSTOM
+  Surface surface = surfaceAt(input, input.position.z, frontFace);
+  customize(surface, input);
+  const float alpha = surface.alpha;
+#else
   const float alpha = baseColourOf(input).a;
+#endif
   const float beyondCutoff = alpha - materialRow(input, rowEmissive).w;
   const float change = fwidth(alpha);
   const bool fades = frame.samples > 1 && change > 0 && beyondCutoff < alpha;

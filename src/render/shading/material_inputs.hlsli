@@ -11,6 +11,15 @@ SamplerState normalSampler : register(s2, space2);
 SamplerState occlusionSampler : register(s3, space2);
 SamplerState emissiveSampler : register(s4, space2);
 
+#ifdef CUSTOM
+Texture2D<float4> custom0Texture : register(t15, space2);
+Texture2D<float4> custom1Texture : register(t16, space2);
+SamplerState custom0Sampler : register(s15, space2);
+SamplerState custom1Sampler : register(s16, space2);
+#endif
+
+#define SAMPLE_SLOT(input, slot, name) sampleSlot(input, slot, name##Texture, name##Sampler)
+
 float4 materialRow(Varyings input, uint row) {
   return materials[input.material + row];
 }

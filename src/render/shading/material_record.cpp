@@ -11,6 +11,13 @@ MaterialRecord pack(const Material& material) {
   rows[hlsl::rowBaseColour] = plain(material.baseColour);
   rows[hlsl::rowEmissive] = plain(material.emissive, material.alphaCutoff);
   rows[hlsl::rowFactors] = {material.metallic, material.roughness, material.normalScale, material.occlusionStrength};
+  for (std::uint32_t i = 0; const std::optional<glm::vec4>& parameter : material.shaderParameters) {
+    if (parameter) {
+      rows[hlsl::rowParameters + i] = plain(*parameter);
+      rows[hlsl::rowGivenParameters][0] += static_cast<float>(1U << i);
+    }
+    ++i;
+  }
   for (std::size_t slot = 0; slot < textureSlotCount; ++slot) {
     const glm::mat3x2& matrix = material.textures[slot].textureFromUv;
     const std::size_t set = material.textures[slot].uvSet == 0 ? 0 : 2;

@@ -9,6 +9,7 @@ static_assert(hlsl::showLit == static_cast<int>(Show::lit) && hlsl::showLights =
               hlsl::showDepth == static_cast<int>(Show::depth) && hlsl::showNormals == static_cast<int>(Show::normals));
 
 void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, float exposure, bool metering) {
+  pipelines_.dropUnused(context_);
   const SplitPoint eye(view.camera.position);
   const std::uint32_t firstUnranged = scene_.lights.slotCount() + scene_.lights.directionalCount();
   const bool halfFloats = targets_.desc().colourFormat == DXGI_FORMAT_R16G16B16A16_FLOAT;

@@ -1,6 +1,7 @@
 #include "render/shading/scene_pipelines.hpp"
 
 #include "render/gpu_meshes.hpp"
+#include "render/shading/material_shader.hpp"
 #include "render/shading/shading_layout.h"
 #include "shaders/alphaTest1.hpp"
 #include "shaders/alphaTest2.hpp"
@@ -54,23 +55,43 @@ ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, con
                                          const TargetDesc& targets) {
   const bool readsMaterial = pass == ScenePass::shade || (pass == ScenePass::depth && traits.masked);
   const Key key{pass,
-                readsMaterial ? tierOf(featuresOf(batch, traits)) : 0,
+                !readsMaterial  ? 0
+                : traits.shader ? hlsl::generalTier
+                                : tierOf(featuresOf(batch, traits)),
                 batch.topology,
                 batch.mirrored,
                 traits.doubleSided,
                 traits.transparent,
                 targets.samples,
-                pass == ScenePass::depth ? DXGI_FORMAT_UNKNOWN : targets.colourFormat};
+                pass == ScenePass::depth ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
+                readsMaterial ? traits.shader.get() : nullptr};
+  if (key.shader != nullptr) shaders_.insert(traits.shader);
   Ref<ID3D12PipelineState>& pipeline = pipelines_[key];
   if (!pipeline) pipeline = create(key);
   return pipeline.get();
 }
 
+void ScenePipelines::dropUnused(gpu::Context& context) {
+  std::erase_if(shaders_, [&](const std::shared_ptr<const MaterialShader>& shader) {
+    if (shader.use_count() > 1) return false;
+    std::erase_if(pipelines_, [&](const auto& entry) {
+      if (entry.first.shader == shader.get()) context.retire(Ref<ID3D12Pageable>(entry.second.get()));
+      return entry.first.shader == shader.get();
+    });
+    return true;
+  });
+}
+
+gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
+  const MaterialShader* custom = key.shader;
+  if (key.pass == ScenePass::ghost) return ghost;
+  if (key.pass == ScenePass::depth) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
+  if (key.transparent) return custom != nullptr ? custom->transparent : transparentShaders[key.tier];
+  return custom != nullptr ? custom->opaque : opaqueShaders[key.tier];
+}
+
 Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
-  const ByTier& shading = key.transparent ? transparentShaders : opaqueShaders;
-  const gpu::Bytecode pixel =
-      key.pass == ScenePass::ghost ? ghost : (key.pass == ScenePass::depth ? depthShaders : shading)[key.tier];
-  auto desc = gpu::graphicsDesc(root(key.pass), vertexShaders[key.tier], pixel);
+  auto desc = gpu::graphicsDesc(root(key.pass), vertexShaders[key.tier], pixelShader(key));
   const auto inputs = inputLayout(static_cast<VertexInputs>(key.tier));
   desc.InputLayout = {inputs.data(), static_cast<UINT>(inputs.size())};
   desc.PrimitiveTopologyType = key.topology == Topology::triangles ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "gpu/pipeline.hpp"
 #include "render/batch.hpp"
@@ -34,6 +35,8 @@ class ScenePipelines {
     return (pass == ScenePass::shade ? shadeRoot_ : depthRoot_).get();
   }
   ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets);
+  /// Lets go of the pipelines of custom shaders that nothing else holds.
+  void dropUnused(gpu::Context& context);
 
  private:
   struct Key {
@@ -45,15 +48,18 @@ class ScenePipelines {
     bool transparent;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
+    const MaterialShader* shader;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
+  static gpu::Bytecode pixelShader(const Key& key);
   [[nodiscard]] Ref<ID3D12PipelineState> create(const Key& key) const;
 
   ID3D12Device* device_;
   Ref<ID3D12RootSignature> depthRoot_, shadeRoot_;
   std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
+  std::set<std::shared_ptr<const MaterialShader>> shaders_;  // that the keys point to
 };
 
 }  // namespace tessera::render

@@ -8,10 +8,18 @@
 #include "surface.hlsli"
 //
 #include "brdf.hlsli"
+#ifdef CUSTOM
+#include "custom.hlsli"
+#endif
 
-float3 lit(Brdf brdf, uint index, float3 position) {
+float3 lit(Surface surface, Brdf brdf, uint index, float3 position) {
   const TesseraIncomingLight light = tesseraIncomingLight(tesseraLoadLight(lightRecords, index), position);
+
+#ifdef CUSTOM_RESPONSE
+  return respond(surface, light);
+#else
   return light.colour * reflected(brdf, light);
+#endif
 }
 
 // Exposed already, as the lights are.
@@ -20,9 +28,9 @@ float3 radiance(Surface surface, TesseraLightList lights) {
   float3 sum = surface.emissive * frame.exposure;
   uint i;
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    sum += lit(brdf, i, i < frame.firstUnrangedLight ? 0 : surface.position);
+    sum += lit(surface, brdf, i, i < frame.firstUnrangedLight ? 0 : surface.position);
   }
-  [loop] for (i = 0; i < lights.count; ++i) sum += lit(brdf, tesseraLightIndex(lights, i), surface.position);
+  [loop] for (i = 0; i < lights.count; ++i) sum += lit(surface, brdf, tesseraLightIndex(lights, i), surface.position);
   return sum;
 }
 
@@ -42,7 +50,10 @@ float3 diagnostic(Surface surface, TesseraLightList lights) {
 #else
   const TesseraLightList lights = tesseraLightsAt(input.position);
 #endif
-  const Surface surface = surfaceAt(input, lights.depth, frontFace);
+  Surface surface = surfaceAt(input, lights.depth, frontFace);
+#ifdef CUSTOM
+  customize(surface, input);
+#endif
   float alpha = TRANSPARENT && has(featureBlend) ? saturate(surface.alpha) : 1;
   float3 colour;
   [branch] if (frame.show != showLit) {

@@ -12,6 +12,8 @@ static const uint slotMetallicRoughness = 1;
 static const uint slotNormal = 2;
 static const uint slotOcclusion = 3;
 static const uint slotEmissive = 4;
+static const uint slotCustom0 = 15;
+static const uint slotCustom1 = 16;
 static const uint textureSlots = 17;
 
 static const uint featureBlend = 1U << 17U;
@@ -25,11 +27,15 @@ static const uint featureVertexColours = 1U << 22U;
 static const uint plainFeatures = featureBlend | featureMask | featureFlat;
 static const uint texturedFeatures = plainFeatures | 31U;
 
+static const uint generalTier = 3;
+
 // The rows of a material in its Buffer<float4>.
 static const uint rowBaseColour = 0;
-static const uint rowEmissive = 1;           // emissive, alpha cutoff
-static const uint rowFactors = 2;            // metallic, roughness, normal scale, occlusion strength
-static const uint rowTextureTransforms = 3;  // for each slot: (u from uv0, uv1), (v from uv0, uv1), offset
+static const uint rowEmissive = 1;         // emissive, alpha cutoff
+static const uint rowFactors = 2;          // metallic, roughness, normal scale, occlusion strength
+static const uint rowGivenParameters = 3;  // a bit for each of the next four rows that is set
+static const uint rowParameters = 4;
+static const uint rowTextureTransforms = 8;  // for each slot: (u from uv0, uv1), (v from uv0, uv1), offset
 static const uint materialRows = rowTextureTransforms + 3 * textureSlots;
 
 // As in Show.

@@ -8,3 +8,16 @@ foreach(tier RANGE 1 3)
   tessera_shader(tessera_renderer shadeOpaque${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=0)
   tessera_shader(tessera_renderer shadeTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1)
 endforeach()
+
+# Custom materials are compiled at run time, together with these sources.
+file(GLOB_RECURSE embedded RELATIVE "${tessera_SOURCE_DIR}" CONFIGURE_DEPENDS
+  "${tessera_SOURCE_DIR}/shaders/*" *.hlsli *.h shading/*.hlsl)
+list(TRANSFORM embedded PREPEND "${tessera_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
+set(embedded_list "${tessera_BINARY_DIR}/generated/shaders/sources.inc")
+add_custom_command(OUTPUT "${embedded_list}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${embedded_list}" "-DPROJECT=${tessera_SOURCE_DIR}" "-DSOURCES=${embedded}"
+    -P "${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake"
+  DEPENDS ${embedded_paths} "${CMAKE_CURRENT_LIST_DIR}/embed_sources.cmake"
+  COMMENT "Embedding shader sources" VERBATIM)
+target_sources(tessera_renderer PRIVATE shading/custom_source.cpp shading/material_shader.cpp "${embedded_list}")
+target_link_libraries(tessera_renderer PRIVATE tessera::shader_compiler)

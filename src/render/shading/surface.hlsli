@@ -10,6 +10,17 @@ struct Surface {
   float roughness;
   float3 emissive;  // in nits
   float occlusion;
+#ifdef CUSTOM
+  float3 tangent;
+  float3 bitangent;
+  float3 worldPosition;
+  float2 uv0;
+  float2 uv1;
+  float4 vertexColour;
+  float4 custom0;
+  float4 custom1;
+  float4 user;
+#endif
 };
 
 float3 eyePosition(float2 pixel, float depth) {
@@ -43,7 +54,7 @@ float3 mappedNormal(Varyings input, float3 normal, float3 texel, float scale) {
 
 // `depth` is the light list's, which may differ a little from the pixel's own.
 Surface surfaceAt(Varyings input, float depth, bool frontFace) {
-  Surface surface;
+  Surface surface = (Surface)0;
   surface.position = eyePosition(input.position.xy, depth);
   surface.toViewer = frame.perspective != 0 ? -normalize(surface.position) : -frame.forward;
 
@@ -67,5 +78,10 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
   }
 #endif
   surface.normal = side * normal;
+#ifdef CUSTOM
+  const float3 anyAcross = cross(normal, abs(normal.y) < 0.99 ? float3(0, -1, 0) : float3(1, 0, 0));
+  surface.tangent = side * unitOr(input.tangent.xyz - normal * dot(normal, input.tangent.xyz), normalize(anyAcross));
+  surface.bitangent = cross(normal, surface.tangent) * (input.tangent.w < 0 ? -1 : 1);
+#endif
   return surface;
 }

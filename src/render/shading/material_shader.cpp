@@ -1,0 +1,112 @@
+#include "render/shading/material_shader.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <tessera/error.hpp>
+
+#include "gpu/shader_compiler.hpp"
+#include "render/shading/custom_source.hpp"
+#include "render/shading/shading_layout.h"
+
+namespace tessera {
+namespace {
+
+namespace fs = std::filesystem;
+using gpu::ShaderSource;
+
+// Sets Tessera's own sources apart from a user's.
+constexpr std::string_view ownFolder = "(tessera)";
+
+std::optional<ShaderSource> ownSource(const fs::path& path) {
+  static const std::map<std::string_view, std::string_view> sources{
+#include "shaders/sources.inc"
+  };
+  const std::string name = path.lexically_normal().generic_string();
+  const auto found = sources.find(path.lexically_relative(ownFolder).lexically_normal().generic_string());
+  if (found == sources.end()) return std::nullopt;
+  return ShaderSource{name, std::string(found->second)};
+}
+
+fs::path pathFromUtf8(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+[[noreturn]] void fail(std::string message) {
+  std::ranges::replace_if(message, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
+  throw Error(message);
+}
+
+class Compiler {
+ public:
+  explicit Compiler(const fs::path& file) {
+    const std::u8string name = file.u8string();
+    const std::optional<ShaderSource> source = userSource(file);
+    if (!source) fail(std::string(name.begin(), name.end()) + ": cannot read the file");
+    main_ = *source;
+  }
+
+  std::vector<std::uint8_t> compile(const char* file, bool transparent) {
+    try {
+      return gpu::compileShader(
+          {ownSource(fs::path(ownFolder) / "src/render/shading" / file).value_or(ShaderSource{}),
+           "ps",
+           "main",
+           {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", transparent ? "TRANSPARENT=1" : "TRANSPARENT=0"},
+           [this](const std::string& name, const std::string& includer) { return find(name, includer); }});
+    } catch (const Error& error) {
+      fail(firstError(error.what()));
+    }
+  }
+
+ private:
+  std::optional<ShaderSource> userSource(const fs::path& file) {
+    std::optional<ShaderSource> source = gpu::readShaderSource(file);
+    if (!source) return std::nullopt;
+    if (source->text.find('\0') != std::string::npos) source->text = "#error the file is not UTF-8 text";
+    // A file that is saved while it is compiled keeps the text that was read first.
+    source->text = userSources_.try_emplace(source->name, source->text).first->second.text();
+    return source;
+  }
+
+  std::optional<ShaderSource> find(const std::string& name, const std::string& includer) {
+    const fs::path beside = pathFromUtf8(includer).parent_path() / pathFromUtf8(name);
+    if (!includer.starts_with(ownFolder)) return userSource(beside);
+    if (name == "the_users_file") return main_;
+    for (const fs::path& path : {beside, fs::path(ownFolder) / "shaders" / name, fs::path(ownFolder) / "src" / name}) {
+      if (auto source = ownSource(path)) return source;
+    }
+    return std::nullopt;
+  }
+
+  // From lines of the form "file:line:column: code: message".
+  [[nodiscard]] std::string firstError(const std::string& log) const {
+    std::istringstream lines(log);
+    std::string line;
+    while (std::getline(lines, line) && line.find(": warning: ") != std::string::npos) continue;
+    const std::size_t afterPlace = line.find(": ", line.starts_with(main_.name) ? main_.name.size() : 0);
+    const std::size_t afterCode = afterPlace == std::string::npos ? afterPlace : line.find(": ", afterPlace + 2);
+    const std::string message = afterCode == std::string::npos ? line : line.substr(afterCode + 2);
+    for (const auto& [name, source] : userSources_) {
+      std::size_t number = 0;
+      if (line.starts_with(name + ':')) std::from_chars(&line[name.size() + 1], line.data() + line.size(), number);
+      if (number != 0) return name + ':' + std::to_string(source.originalLine(number)) + ": " + message;
+    }
+    return main_.name + ": " + message;
+  }
+
+  std::map<std::string, render::CustomSource> userSources_;
+  ShaderSource main_;
+};
+
+}  // namespace
+
+std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file) {
+  Compiler compiler(file);
+  return std::make_shared<const MaterialShader>(MaterialShader{compiler.compile("alpha_test.hlsl", false),
+                                                               compiler.compile("shade.hlsl", false),
+                                                               compiler.compile("shade.hlsl", true)});
+}
+
+}  // namespace tessera
