@@ -1,6 +1,7 @@
-add_library(test_scenes STATIC oracle.cpp scenes.cpp)
+add_library(test_scenes STATIC expectations.cpp oracle.cpp scenes.cpp)
 tessera_configure(test_scenes)
 target_include_directories(test_scenes PRIVATE "${tessera_SOURCE_DIR}/tests")
 target_link_libraries(test_scenes PUBLIC tessera::renderer test_support GTest::gtest)
 
 tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
+tessera_tests(materials SOURCES custom_material_test.cpp LIBRARIES test_scenes)

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "render/expectations.hpp"
 #include "render/oracle.hpp"
 #include "render/scenes.hpp"
 
@@ -10,48 +11,6 @@ namespace tessera::test {
 namespace {
 
 constexpr float unlimited = std::numeric_limits<float>::infinity();
-
-Camera orthographic(const glm::dvec3& eye, const glm::dvec3& target, float halfHeight, float farDistance) {
-  Camera camera = lookAt(eye, target);
-  camera.projection = Projection::orthographic;
-  camera.halfHeight = halfHeight;
-  camera.nearDistance = 0.0F;
-  camera.farDistance = farDistance;
-  return camera;
-}
-
-// A wall that fills the view, in the plane at `centre.z`.
-Scene wall(const Material& material = dielectric(), const glm::dvec3& centre = {}) {
-  Scene scene;
-  scene.addObject(scene.addMesh(quad()), scene.addMaterial(material), placed(centre, glm::vec3(40.0F)));
-  return scene;
-}
-
-void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
-  const HdrImage image = radiance(scene, camera, settings);
-  const double z = scene.objects()[0].worldFromObject.translation.z;
-  ASSERT_GT(litPixels(image), 0U);
-  for (std::uint32_t y = 0; y < image.height; ++y) {
-    for (std::uint32_t x = 0; x < image.width; ++x) {
-      const Ray ray = rayThrough(camera, x, y, image.width, image.height);
-      const glm::dvec3 expected = expectedRadiance(scene, scene.materials()[0], ray.atZ(z), {0, 0, 1}, -ray.direction);
-      ASSERT_TRUE(closeTo(colourAt(image, x, y), expected)) << "at " << x << ", " << y;
-    }
-  }
-}
-
-// Returns the number of lit pixels.
-std::size_t expectTiledEqualsBrute(const Scene& scene, const Camera& camera, std::uint32_t width, std::uint32_t height) {
-  std::size_t lit = 0;
-  for (const std::uint32_t msaa : device().sampleCounts()) {
-    RenderSettings settings = plainSettings(width, height, msaa);
-    const HdrImage tiled = radiance(scene, camera, settings);
-    settings.lighting = Lighting::brute;
-    EXPECT_TRUE(samePicture(tiled, radiance(scene, camera, settings))) << width << "x" << height << ", MSAA " << msaa;
-    lit += litPixels(tiled);
-  }
-  return lit;
-}
 
 TEST(Lighting, RadianceFollowsTheFormulasForEveryKindOfLight) {
   Random random(1);
@@ -89,7 +48,8 @@ TEST(Lighting, TheCutoffGivesALightTheRangeAtWhichItFallsToIt) {
 }
 
 TEST(Lighting, TiledEqualsBruteOnRandomScenes) {
-  constexpr std::array<std::array<std::uint32_t, 2>, 6> sizes{{{1, 1}, {17, 33}, {131, 67}, {64, 64}, {200, 9}, {3, 150}}};
+  constexpr std::array<std::array<std::uint32_t, 2>, 6> sizes{
+      {{1, 1}, {17, 33}, {131, 67}, {64, 64}, {200, 9}, {3, 150}}};
   std::size_t lit = 0;
   for (std::uint32_t seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);
@@ -115,7 +75,8 @@ TEST(Lighting, LightsAroundBehindAndFarBeyondTheCameraAllArrive) {
   Light hemisphere = pointLight({0, 0, 0.05}, 9.0F);
   hemisphere.type = LightType::spot;
   hemisphere.outerConeRadians = std::numbers::pi_v<float> / 2;
-  for (const Light& light : {pointLight(camera.position, 6.0F), pointLight({0, 1, 9}, 12.0F), pointLight({0, 0, 1}, 1e9F), hemisphere}) {
+  for (const Light& light :
+       {pointLight(camera.position, 6.0F), pointLight({0, 1, 9}, 12.0F), pointLight({0, 0, 1}, 1e9F), hemisphere}) {
     Scene scene = wall();
     scene.addLight(light);
     expectTheFormulas(scene, camera, plainSettings(50, 34));
@@ -132,7 +93,8 @@ TEST(Lighting, SamplesOfOnePixelAtVeryDifferentDepthsKeepTheirOwnLights) {
     for (int i = 0; i < 40; ++i) {
       const glm::dvec3 centre = glm::dvec3(glm::vec2(randomPoint(random, 0.5F)), -1.0) * depth;
       const glm::vec3 axis = randomDirection(random);
-      scene.addObject(mesh, material, placed(centre, glm::vec3(0.5, 0.006, 1) * static_cast<float>(depth), random.between(0, 3), axis));
+      scene.addObject(mesh, material,
+                      placed(centre, glm::vec3(0.5, 0.006, 1) * static_cast<float>(depth), random.between(0, 3), axis));
       scene.addLight(pointLight(centre + glm::dvec3(0, 0, 0.03 * depth), static_cast<float>(0.15 * depth)));
     }
   }
@@ -160,7 +122,8 @@ TEST(Lighting, TwentyThousandLightsOnOneTileAreRightInTheFirstFrameWhateverThePo
   settings.lighting = Lighting::brute;
   const HdrImage brute = radiance(scene, camera, settings);
   const Ray ray = rayThrough(camera, 9, 9, 32, 32);
-  EXPECT_TRUE(closeTo(colourAt(brute, 9, 9), expectedRadiance(scene, dielectric(), ray.atZ(0), {0, 0, 1}, -ray.direction)));
+  EXPECT_TRUE(
+      closeTo(colourAt(brute, 9, 9), expectedRadiance(scene, dielectric(), ray.atZ(0), {0, 0, 1}, -ray.direction)));
 
   for (const std::uint32_t pool : {0U, 16U, 30000U}) {
     Renderer fresh(device(), {.lightPoolEntries = pool});
@@ -180,7 +143,8 @@ TEST(Lighting, BrightLightsOnAMirrorGiveNoInfinityOrNan) {
   Material mirror = dielectric({1, 0, 1}, 0.0F);
   mirror.metallic = 1.0F;
   Scene scene = wall(mirror);
-  for (const double height : {0.0, 1e-7, 1e-4, 0.5}) scene.addLight(pointLight({0, 0, height}, 10.0F, height > 0.1 ? 1e30F : 5e4F));
+  for (const double height : {0.0, 1e-7, 1e-4, 0.5})
+    scene.addLight(pointLight({0, 0, height}, 10.0F, height > 0.1 ? 1e30F : 5e4F));
   const Camera camera = lookAt({0, 0, 1}, {0, 0, 0});
   for (const std::uint32_t msaa : device().sampleCounts()) {
     for (const float value : radiance(scene, camera, plainSettings(9, 9, msaa)).rgba) ASSERT_TRUE(std::isfinite(value));

@@ -19,6 +19,10 @@ Ray rayThrough(const Camera& camera, std::uint32_t x, std::uint32_t y, std::uint
   return {camera.position, glm::normalize(turn * (offset * std::tan(camera.yFovRadians / 2.0) + ahead))};
 }
 
+double srgbByte(double linear) {
+  return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(std::min(linear, 1.0), 1 / 2.4) - 0.055);
+}
+
 Incoming incoming(const Light& light, const glm::dvec3& point) {
   const glm::dvec3 colour(light.colour * light.intensity);
   const glm::dvec3 backwards(-light.direction);

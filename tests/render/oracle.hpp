@@ -22,11 +22,15 @@ struct Incoming {
   glm::dvec3 illuminance;
 };
 
+/// Linear light as an sRGB level from 0 to 255, unrounded.
+double srgbByte(double linear);
+
 /// KHR_lights_punctual.
 Incoming incoming(const Light& light, const glm::dvec3& point);
 
 /// Appendix B, from the material's factors.
-glm::dvec3 brdf(const Material& material, const glm::dvec3& normal, const glm::dvec3& toViewer, const glm::dvec3& toLight);
+glm::dvec3 brdf(const Material& material, const glm::dvec3& normal, const glm::dvec3& toViewer,
+                const glm::dvec3& toLight);
 
 /// What leaves a point under all of the scene's lights, its own emission included.
 glm::dvec3 expectedRadiance(const Scene& scene, const Material& material, const glm::dvec3& point,

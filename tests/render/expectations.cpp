@@ -1,0 +1,48 @@
+#include "render/expectations.hpp"
+
+#include "render/oracle.hpp"
+
+namespace tessera::test {
+
+Camera orthographic(const glm::dvec3& eye, const glm::dvec3& target, float halfHeight, float farDistance) {
+  Camera camera = lookAt(eye, target);
+  camera.projection = Projection::orthographic;
+  camera.halfHeight = halfHeight;
+  camera.nearDistance = 0.0F;
+  camera.farDistance = farDistance;
+  return camera;
+}
+
+Scene wall(const Material& material, const glm::dvec3& centre) {
+  Scene scene;
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(material), placed(centre, glm::vec3(40.0F)));
+  return scene;
+}
+
+void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
+  const HdrImage image = radiance(scene, camera, settings);
+  const double z = scene.objects()[0].worldFromObject.translation.z;
+  ASSERT_GT(litPixels(image), 0U);
+  for (std::uint32_t y = 0; y < image.height; ++y) {
+    for (std::uint32_t x = 0; x < image.width; ++x) {
+      const Ray ray = rayThrough(camera, x, y, image.width, image.height);
+      const glm::dvec3 expected = expectedRadiance(scene, scene.materials()[0], ray.atZ(z), {0, 0, 1}, -ray.direction);
+      ASSERT_TRUE(closeTo(colourAt(image, x, y), expected)) << "at " << x << ", " << y;
+    }
+  }
+}
+
+std::size_t expectTiledEqualsBrute(const Scene& scene, const Camera& camera, std::uint32_t width,
+                                   std::uint32_t height) {
+  std::size_t lit = 0;
+  for (const std::uint32_t msaa : device().sampleCounts()) {
+    RenderSettings settings = plainSettings(width, height, msaa);
+    const HdrImage tiled = radiance(scene, camera, settings);
+    settings.lighting = Lighting::brute;
+    EXPECT_TRUE(samePicture(tiled, radiance(scene, camera, settings))) << width << "x" << height << ", MSAA " << msaa;
+    lit += litPixels(tiled);
+  }
+  return lit;
+}
+
+}  // namespace tessera::test
