@@ -50,7 +50,6 @@ struct Driver {
       return reinterpret_cast<PFN_vkVoidFunction>(createValidatedInstance);
     }
     if (wanted == "vkEnumerateDeviceExtensionProperties") {
-      getProperties = VULKAN(real(), instance, vkGetPhysicalDeviceProperties);
       getExtensions = VULKAN(real(), instance, vkEnumerateDeviceExtensionProperties);
       return reinterpret_cast<PFN_vkVoidFunction>(enumerateExtensions);
     }
@@ -68,21 +67,20 @@ struct Driver {
     return result == VK_ERROR_LAYER_NOT_PRESENT ? create(info, allocator, instance) : result;
   }
 
-  // With descriptor indexing, vkd3d makes each heap a Vulkan descriptor set. Mesa's CPU driver gives every
-  // such set room for a million descriptors, whatever was asked: 0.3 s and 500 MB for each heap.
+  // With descriptor indexing, vkd3d makes each heap one Vulkan descriptor set, which shaders index at run
+  // time. That nearly doubles the shading pass on NVIDIA, and Mesa's CPU driver takes 0.3 s and 500 MB for
+  // each heap. Without the extension, vkd3d binds small sets, as VKD3D_CONFIG=virtual_heaps would have it.
   static VkResult enumerateExtensions(VkPhysicalDevice physical, const char* layer, std::uint32_t* count,
                                       VkExtensionProperties* extensions) {
     const VkResult result = getExtensions.load()(physical, layer, count, extensions);
-    VkPhysicalDeviceProperties properties{};
-    getProperties.load()(physical, &properties);
-    if (result < 0 || extensions == nullptr || properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) return result;
+
+    if (result < 0 || extensions == nullptr) return result;
     for (VkExtensionProperties& extension : std::span(extensions, *count)) {
       if (std::string_view(extension.extensionName) == VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME) extension = {};
     }
     return result;
   }
 
-  static inline std::atomic<PFN_vkGetPhysicalDeviceProperties> getProperties;
   static inline std::atomic<PFN_vkEnumerateDeviceExtensionProperties> getExtensions;
 };
 

@@ -20,6 +20,10 @@ TEST(Lighting, RadianceFollowsTheFormulasForEveryKindOfLight) {
     material.emissive = {0.001F, 0.002F, 0.0F};
     Scene scene = wall(material);
     addRandomLights(scene, random, 60, 3.0F, 3.0F);
+    // Vertices snap to 1/256 of a pixel, which moves the wall by a share of such a light's height.
+    for (std::uint32_t slot = 0; slot < 60; ++slot) {
+      if (std::abs(scene.lights()[slot].position.z) < 0.3) scene.removeLight(scene.lights().handle(slot));
+    }
     scene.addLight(sun({0.3F, -0.4F, -1.0F}, 0.2F));
     scene.addLight(pointLight({2, 1, 4}, unlimited, 3.0F));
     expectTheFormulas(scene, lookAt({2, -1, 5}, {0, 0, 0}), plainSettings(48, 36));
