@@ -8,12 +8,12 @@ namespace {
 
 constexpr float floorHeight = 3.2F;
 
-constexpr std::array<vec3, 6> wallColours = {{{0.46F, 0.2F, 0.13F},
-                                              {0.55F, 0.48F, 0.38F},
-                                              {0.3F, 0.17F, 0.13F},
-                                              {0.42F, 0.43F, 0.46F},
-                                              {0.6F, 0.42F, 0.26F},
-                                              {0.22F, 0.28F, 0.33F}}};
+constexpr std::array<vec3, 6> wallColours = {{{0.3F, 0.16F, 0.12F},
+                                              {0.36F, 0.34F, 0.31F},
+                                              {0.2F, 0.14F, 0.13F},
+                                              {0.27F, 0.3F, 0.34F},
+                                              {0.36F, 0.29F, 0.22F},
+                                              {0.15F, 0.21F, 0.25F}}};
 
 /// A square prism of floors: a skin of windows behind a grid of piers and bands.
 struct Storeys {
@@ -55,12 +55,12 @@ void drawWindows(Sketch& sketch, const Materials& materials, const Storeys& stor
   const vec3 across(storeys.bayWidth() - storeys.pierWidth, 0.0F, 0.0F);
   for (int floor = 0; floor < storeys.floors; ++floor) {
     // Offices are lit a floor at a time, and homes a room at a time.
-    const float litShare = !storeys.offices ? 0.42F : random.chance(0.4F) ? 0.85F : 0.12F;
+    const float litShare = !storeys.offices ? 0.55F : random.chance(0.4F) ? 0.85F : 0.12F;
     const int officeRow = warmRoomRows - 2 + random.below(officeRows + 2);
     for (int bay = 0; bay < storeys.bays; ++bay) {
       const int homeRow = random.chance(0.1F) ? officeRow : random.below(warmRoomRows);
       const int row = !random.chance(litShare) ? roomsAcross - 1 : storeys.offices ? officeRow : homeRow;
-      const vec3 corner(storeys.pier(bay) + storeys.pierWidth, storeys.level(floor) + storeys.bandHeight, -0.16F);
+      const vec3 corner(storeys.pier(bay) + storeys.pierWidth, storeys.level(floor) + storeys.bandHeight, -0.07F);
       sketch.in(materials.windows)
           .panel(corner, across, (floorHeight - storeys.bandHeight) * up,
                  vec2(random.below(roomsAcross), row) / float{roomsAcross}, 1.0F / roomsAcross);
@@ -81,10 +81,10 @@ void drawStoreys(Sketch& sketch, const Materials& materials, const Storeys& stor
     }
   }
   sketch.setFrame({});
-  const vec3 trim = glm::mix(storeys.colour, vec3(0.55F), 0.55F);
+  const vec3 trim = glm::mix(storeys.colour, vec3(0.42F), 0.55F);
   for (int floor = 0; floor < storeys.floors; ++floor) {
     const float level = storeys.level(floor);
-    drawLedge(sketch.in(storeys.wall, 0.85F * storeys.colour), storeys.halfWidth, level, storeys.bandHeight, -0.07F);
+    drawLedge(sketch.in(storeys.wall, 0.85F * storeys.colour), storeys.halfWidth, level, storeys.bandHeight, -0.04F);
     if (storeys.offices) continue;
     drawLedge(sketch.in(storeys.wall, trim), storeys.halfWidth, level + storeys.bandHeight - 0.14F, 0.16F, 0.1F);
   }
@@ -117,8 +117,8 @@ void drawHouse(Sketch& sketch, const Materials& materials, int floors, Random& r
   Storeys storeys{.wall = materials.masonry, .colour = random.pick(wallColours), .floors = floors};
   storeys.offices = floors > 7 && random.chance(0.6F);
   storeys.balconies = !storeys.offices && floors < 9 && random.chance(0.5F);
-  storeys.bays = 5 + random.below(3);
-  storeys.pierWidth = storeys.offices ? 0.35F : random.between(0.8F, 1.3F);
+  storeys.bays = 5 + random.below(2);
+  storeys.pierWidth = storeys.offices ? 0.35F : random.between(0.6F, 1.0F);
   drawStoreys(sketch, materials, storeys, random);
 
   Shape& ground = sketch.in(materials.masonry, 0.7F * storeys.colour);
@@ -179,7 +179,7 @@ void addBlocks(Scene& scene, const Materials& materials, Random& random) {
     const int lowest = static_cast<int>(-block.position.z / pitch * 3.0F);
     for (int side = 0; side < 4; ++side) {
       for (const float x : {0.0F, lotWidth}) {
-        const Prefab& house = houses[static_cast<std::size_t>(lowest + random.below(17))];
+        const Prefab& house = houses[static_cast<std::size_t>(lowest + random.below(9 + 2 * lowest / 3))];
         house.add(scene, block * sideOf(side, lotWidth) * Place{{x, kerbHeight, 0.0F}});
       }
     }
@@ -208,7 +208,7 @@ void addSkyline(Scene& scene, const Materials& materials, Random& random) {
   drawTower(sketch, materials, storeys, materials.cyan, random);
   sketch.in(materials.distantMasonry, vec3(0.02F))
       .box({-21.0F, storeys.top() - 10.0F, 21.0F}, {21.0F, storeys.top(), 21.5F});
-  writeWord(sketch.in(materials.pink), "TESSERA", {0.0F, storeys.top() - 5.0F, 22.0F}, 5.8F);
+  writeWord(sketch.in(materials.pink), "TESSERA", {0.0F, storeys.top() - 5.0F, 22.0F}, 5.2F);
   sketch.finish(scene).add(scene, {{0.0F, 0.0F, end}});
 }
 

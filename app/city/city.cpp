@@ -23,8 +23,8 @@ void addSky(Scene& scene, const Materials& materials) {
   const auto addDirectional = [&](const vec3& direction, const vec3& colour, float lux) {
     scene.addLight({.type = LightType::directional, .direction = direction, .colour = colour, .intensity = lux});
   };
-  addDirectional({-0.55F, -0.75F, -0.35F}, {0.4F, 0.55F, 1.0F}, 1.5F);  // the moon
-  addDirectional({0.7F, -0.7F, -0.2F}, {0.55F, 0.42F, 1.0F}, 0.8F);     // the clouds
+  addDirectional({-0.55F, -0.75F, -0.35F}, {0.4F, 0.55F, 1.0F}, 1.1F);  // the moon
+  addDirectional({0.7F, -0.7F, -0.2F}, {0.55F, 0.42F, 1.0F}, 0.5F);     // the clouds
 }
 
 NamedCamera cameraNamed(const char* name, const glm::dvec3& eye, const glm::dvec3& target, float fovDegrees) {
@@ -42,7 +42,7 @@ City::City() {
   addBuildings(scene_, materials);
   addShops(scene_, materials);
   traffic_ = Traffic(scene_, materials);
-  cameras_ = {cameraNamed("street", {-0.6, 3.0, -73.0}, {2.0, 6.5, -120.0}, 50.0F),
+  cameras_ = {cameraNamed("street", {-1.5, 3.3, -60.0}, {1.5, 9.0, -120.0}, 49.0F),
               cameraNamed("roofs", {-20.0, 62.0, -20.0}, {10.0, 15.0, -160.0}, 50.0F)};
 }
 

@@ -32,14 +32,14 @@ Glow addGlow(Scene& scene, const char* name, const vec3& colour, float nits) {
 Materials::Materials(Scene& scene)
     : metal(scene.addMaterial(plain("metal", 0.42F, 0.6F))),
       matte(scene.addMaterial(plain("matte", 0.85F))),
-      warm(addGlow(scene, "warm_lamp", {1.0F, 0.62F, 0.28F}, 22.0F)),
+      warm(addGlow(scene, "warm_lamp", {1.0F, 0.62F, 0.28F}, 9.0F)),
       white(addGlow(scene, "white_lamp", {1.0F, 0.93F, 0.82F}, 40.0F)),
-      red(addGlow(scene, "red_neon", {1.0F, 0.04F, 0.025F}, 9.0F)),
-      amber(addGlow(scene, "amber_neon", {1.0F, 0.42F, 0.04F}, 9.0F)),
-      green(addGlow(scene, "green_neon", {0.06F, 1.0F, 0.35F}, 5.0F)),
-      cyan(addGlow(scene, "cyan_neon", {0.04F, 0.62F, 1.0F}, 8.0F)),
-      pink(addGlow(scene, "pink_neon", {1.0F, 0.07F, 0.42F}, 9.0F)),
-      violet(addGlow(scene, "violet_neon", {0.42F, 0.14F, 1.0F}, 10.0F)) {
+      red(addGlow(scene, "red_neon", {1.0F, 0.04F, 0.025F}, 2.4F)),
+      amber(addGlow(scene, "amber_neon", {1.0F, 0.42F, 0.04F}, 2.4F)),
+      green(addGlow(scene, "green_neon", {0.06F, 1.0F, 0.35F}, 1.7F)),
+      cyan(addGlow(scene, "cyan_neon", {0.04F, 0.62F, 1.0F}, 2.3F)),
+      pink(addGlow(scene, "pink_neon", {1.0F, 0.07F, 0.42F}, 2.4F)),
+      violet(addGlow(scene, "violet_neon", {0.42F, 0.14F, 1.0F}, 2.8F)) {
   const SurfaceTextures road = asphaltTextures();
   asphalt = scene.addMaterial(textured("asphalt", road, 16.0F));
   roadPaint = scene.addMaterial(textured("road_paint", road, 16.0F));
@@ -47,16 +47,16 @@ Materials::Materials(Scene& scene)
   masonry = scene.addMaterial(textured("masonry", slabTextures(8, 16, 0.5F, 0.8F), 4.0F));
 
   Material hazy = plain("distant_masonry", 0.7F);
-  hazy.emissive = {0.035F, 0.035F, 0.085F};
+  hazy.emissive = {0.014F, 0.016F, 0.04F};
   distantMasonry = scene.addMaterial(hazy);
 
   Material rooms = plain("windows", 0.22F);
   rooms.baseColour = {0.03F, 0.04F, 0.06F, 1.0F};
-  rooms.emissive = vec3(3.2F);
+  rooms.emissive = vec3(4.2F);
   rooms.texture(TextureSlot::emissive).image = roomsTexture();
   windows = scene.addMaterial(rooms);
 
-  Material lacquer = plain("car_paint", 0.4F, 0.3F);
+  Material lacquer = plain("car_paint", 0.4F, 0.1F);
   lacquer.clearcoat = 1.0F;
   lacquer.clearcoatRoughness = 0.16F;
   carPaint = scene.addMaterial(lacquer);
@@ -66,6 +66,10 @@ Materials::Materials(Scene& scene)
   pane.alphaMode = AlphaMode::blend;
   pane.doubleSided = true;
   glass = scene.addMaterial(pane);
+
+  Material black = plain("shade", 1.0F, 1.0F);
+  black.baseColour = {0.004F, 0.004F, 0.005F, 1.0F};
+  shade = scene.addMaterial(black);
 
   Material leaf = plain("leaves", 0.6F);
   leaf.doubleSided = true;

@@ -23,6 +23,7 @@ struct Materials {
   MaterialHandle windows;         ///< Shows the rooms of roomsTexture().
   MaterialHandle metal;
   MaterialHandle matte;
+  MaterialHandle shade;
   MaterialHandle carPaint;
   MaterialHandle glass;
   MaterialHandle leaves;
@@ -37,7 +38,7 @@ struct Materials {
   Glow pink;
   Glow violet;
 
-  [[nodiscard]] std::array<Glow, 8> neons() const { return {pink, cyan, amber, red, violet, cyan, pink, green}; }
+  [[nodiscard]] std::array<Glow, 7> neons() const { return {pink, cyan, amber, violet, red, cyan, green}; }
 };
 
 }  // namespace tessera::app::city

@@ -47,7 +47,7 @@ void writeWord(Shape& tubes, std::string_view word, const vec3& centre, float le
         continue;
       }
       const vec3 overlap = 0.25F * unit * glm::normalize(point(i + 2) - point(i));
-      tubes.rod(point(i) - overlap, point(i + 2) + overlap, 0.4F * unit);
+      tubes.rod(point(i) - overlap, point(i + 2) + overlap, 0.48F * unit, 3);
       i += 2;
     }
     origin.x += advance * unit;
@@ -75,7 +75,7 @@ void drawBladeSign(Sketch& sketch, const Materials& materials, const Place& wall
     for (const float y : {0.0F, height}) sketch.in(border).rod({-half, y, 0.0F}, {half, y, 0.0F}, 0.035F);
   }
   sketch.setFrame(wall);
-  sketch.pointLight({0.0F, 0.4F * height, out + half + 0.4F}, letters.colour, 45.0F * height * letterHeight, 30.0F);
+  sketch.pointLight({0.0F, 0.4F * height, out + half + 0.4F}, letters.colour, 12.0F * height * letterHeight, 26.0F);
 }
 
 }  // namespace tessera::app::city

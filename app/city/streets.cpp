@@ -15,7 +15,7 @@ void paintRoad(Sketch& sketch, const Materials& materials, const vec3& colour, c
 
 /// The near half of the road.
 void drawMarkings(Sketch& sketch, const Materials& materials) {
-  const vec3 white(0.75F);
+  const vec3 white(0.5F);
   const float line = kerbHalfLength - 6.0F;
   paintRoad(sketch, materials, {0.8F, 0.55F, 0.08F}, {-line, roadHalfWidth - 0.2F}, {2 * line, 0.12F});
   paintRoad(sketch, materials, white, {-line - 0.4F, 0.3F}, {0.4F, roadHalfWidth - 0.38F});
@@ -32,10 +32,10 @@ void drawMarkings(Sketch& sketch, const Materials& materials) {
 
 void drawPavement(Sketch& sketch, const Materials& materials) {
   const float inner = kerbHalfLength - 0.3F;
-  sketch.in(materials.paving, vec3(0.26F)).box({-inner, 0.0F, -inner}, {inner, kerbHeight, inner});
+  sketch.in(materials.paving, vec3(0.11F)).box({-inner, 0.0F, -inner}, {inner, kerbHeight, inner});
   for (int side = 0; side < 4; ++side) {
     sketch.setFrame(sideOf(side, kerbHalfLength));
-    sketch.in(materials.paving, vec3(0.45F)).box({-inner, 0.0F, -0.3F}, {kerbHalfLength, kerbHeight + 0.015F, 0.0F});
+    sketch.in(materials.paving, vec3(0.24F)).box({-inner, 0.0F, -0.3F}, {kerbHalfLength, kerbHeight + 0.015F, 0.0F});
     drawMarkings(sketch, materials);
   }
 }
@@ -48,9 +48,9 @@ void drawLamp(Sketch& sketch, const Materials& materials) {
       .rod({}, 6.7F * up, 0.07F, 6)
       .rod(6.65F * up, bend, 0.055F)
       .rod(bend, head + 0.1F * up, 0.05F)
-      .blob(head + 0.08F * up, {0.24F, 0.1F, 0.5F}, 0.8F, 4);
-  sketch.in(materials.warm).blob(head - 0.03F * up, {0.19F, 0.13F, 0.38F}, 0.9F, 4);
-  sketch.spotLight(head - 0.25F * up, -up, 1.55F, materials.warm.colour, 520.0F, 30.0F);
+      .blob(head + 0.08F * up, {0.24F, 0.1F, 0.5F}, 0.8F, 3);
+  sketch.in(materials.warm).blob(head - 0.03F * up, {0.19F, 0.13F, 0.38F}, 0.9F, 3);
+  sketch.spotLight(head - 0.25F * up, -up, 1.55F, materials.warm.colour, 380.0F, 30.0F);
 }
 
 void drawSignal(Sketch& sketch, const Materials& materials, bool isGreen) {
@@ -61,8 +61,8 @@ void drawSignal(Sketch& sketch, const Materials& materials, bool isGreen) {
       .box(head - vec3(0.14F, 0.6F, 0.22F), head + vec3(0.14F, 0.6F, 0.22F));
   const Glow& glow = isGreen ? materials.green : materials.red;
   const vec3 lens = head + (isGreen ? -0.35F : 0.35F) * up;
-  sketch.in(glow).blob(lens, {0.2F, 0.15F, 0.15F}, 1.0F, 4);
-  sketch.pointLight(lens - 1.2F * up, glow.colour, 25.0F, 20.0F);
+  sketch.in(glow).blob(lens, {0.2F, 0.15F, 0.15F}, 1.0F, 6);
+  sketch.pointLight(lens - 1.2F * up, glow.colour, 14.0F, 20.0F);
 }
 
 /// With a lamp in the pavement that shines up into it.
@@ -73,21 +73,21 @@ void drawTree(Sketch& sketch, const Materials& materials, const vec3& leafColour
   for (int branch = 0; branch < 8; ++branch) {
     const vec3 tip = 4.1F * up + random.direction() * vec3(1.15F, 1.0F, 1.15F);
     sketch.in(materials.matte, bark).rod(fork - 0.1F * up, tip, 0.04F, 3);
-    for (int leaf = 0; leaf < 56; ++leaf) {
+    for (int leaf = 0; leaf < 42; ++leaf) {
       const float distance = random.between(0.25F, 0.8F);
       const vec3 stem = tip + distance * random.direction();
-      const vec3 along = 0.17F * random.direction();
-      const vec3 across = 0.1F * glm::normalize(glm::cross(along, random.direction()));
+      const vec3 along = 0.19F * random.direction();
+      const vec3 across = 0.11F * glm::normalize(glm::cross(along, random.direction()));
       sketch.in(materials.leaves, leafColour * random.between(0.6F, 1.2F))
           .face(stem - along, stem + across, stem + along, stem - across);
     }
   }
-  sketch.spotLight({0.0F, 0.3F, 0.8F}, {0.0F, 1.0F, -0.15F}, 0.6F, materials.white.colour, 130.0F, 7.5F);
+  sketch.spotLight({0.0F, 0.3F, 0.8F}, {0.0F, 1.0F, -0.15F}, 0.6F, materials.white.colour, 90.0F, 7.5F);
 }
 
 void drawWalker(Sketch& sketch, const Materials& materials, const vec3& umbrella) {
   Shape& coat = sketch.in(materials.matte, 0.03F + 0.1F * umbrella);
-  coat.blob(1.08F * up, {0.23F, 0.42F, 0.15F}, 0.7F, 5);
+  coat.blob(1.08F * up, {0.23F, 0.42F, 0.15F}, 0.7F, 4);
   for (const float side : {-1.0F, 1.0F})
     coat.rod({0.09F * side, 0.0F, 0.22F * side}, {0.09F * side, 0.85F, 0.0F}, 0.07F);
   coat.rod({0.1F, 1.2F, 0.18F}, {0.1F, 2.1F, 0.05F}, 0.012F);
@@ -106,7 +106,7 @@ void drawLanterns(Sketch& sketch, const Materials& materials) {
     sketch.in(materials.matte, ironColour).rod(onWire(i - 1), onWire(i), 0.015F, 3);
     if (i == spans) break;
     const Glow& glow = i % 2 == 0 ? materials.red : materials.amber;
-    sketch.in(glow).blob(onWire(i) - 0.25F * up, {0.15F, 0.19F, 0.15F}, 0.9F, 5);
+    sketch.in(glow).blob(onWire(i) - 0.25F * up, {0.2F, 0.24F, 0.2F}, 0.9F, 5);
     sketch.pointLight(onWire(i) - 0.25F * up, glow.colour, 6.0F, 6.0F);
   }
 }
@@ -122,7 +122,7 @@ void addGround(Scene& scene, const Materials& materials) {
   const float width = (2 * blocksEachSide + 2) * pitch;
   const float depth = (blockRows + 2) * pitch;
   Sketch sketch;
-  sketch.in(materials.asphalt, {0.075F, 0.075F, 0.085F})
+  sketch.in(materials.asphalt, {0.04F, 0.042F, 0.052F})
       .quad({-width / 2, 0.0F, pitch / 2}, {width, 0.0F, 0.0F}, {0.0F, 0.0F, -depth});
   sketch.finish(scene).add(scene, {});
 }
@@ -159,7 +159,7 @@ void addStreets(Scene& scene, const Materials& materials) {
 
   const Prefab lanterns = makePrefab(scene, materials, drawLanterns);
   for (int row = 0; row < blockRows; ++row) {
-    for (const float offset : {-lotWidth, lotWidth / 4}) {
+    for (const float offset : {-lotWidth, 0.0F, lotWidth}) {
       lanterns.add(scene, {{0.0F, 0.0F, offset - pitch * (static_cast<float>(row) + 0.5F)}});
     }
   }

@@ -11,15 +11,15 @@ constexpr double metresPerSecond = 8.0;
 // Vehicles drive in short groups, one pitch apart. Those along X are half a pitch behind those along Z, so
 // each group passes a crossing while the others are between two, and none ever has to stop.
 constexpr float groupSpacing = 7.0F;
-constexpr float phaseAtTimeZero = 0.3F;  // in pitches past a crossing
+constexpr float phaseAtTimeZero = 0.22F;  // in pitches past a crossing
 
-constexpr std::array<vec3, 6> carColours = {{{0.9F, 0.55F, 0.03F},
+constexpr std::array<vec3, 6> carColours = {{{0.85F, 0.8F, 0.68F},
                                              {0.6F, 0.03F, 0.03F},
-                                             {0.7F, 0.72F, 0.75F},
+                                             {0.35F, 0.37F, 0.4F},
                                              {0.04F, 0.14F, 0.42F},
-                                             {0.08F, 0.09F, 0.1F},
+                                             {0.9F, 0.55F, 0.03F},
                                              {0.08F, 0.4F, 0.36F}}};
-constexpr std::size_t taxi = 0;
+constexpr std::size_t taxi = 4;
 constexpr std::size_t bus = carColours.size();
 
 /// Wheels, lamps and lights for a body of this half width and half length, which faces -Z.
@@ -29,15 +29,17 @@ void drawRunningGear(Sketch& sketch, const Materials& materials, float halfWidth
       const vec3 hub(side * halfWidth, wheelRadius, axle * halfLength);
       const vec3 inward(-0.24F * side, 0.0F, 0.0F);
       sketch.in(materials.matte, vec3(0.015F)).drum(hub + inward, hub, wheelRadius, wheelRadius, 12);
-      sketch.in(materials.carPaint, vec3(0.6F)).drum(hub, hub - 0.08F * inward, 0.6F * wheelRadius, 0.1F, 8);
+      sketch.in(materials.carPaint, vec3(0.6F)).drum(hub, hub - 0.08F * inward, 0.6F * wheelRadius, 0.1F, 6);
     }
     const vec3 headlamp(side * (halfWidth - 0.32F), 0.66F, 0.06F - halfLength);
-    sketch.in(materials.white).blob(headlamp, {0.18F, 0.075F, 0.1F}, 0.6F, 3);
-    sketch.spotLight(headlamp - vec3(0.0F, 0.0F, 0.15F), {0.0F, -0.2F, -1.0F}, 0.55F, materials.white.colour, 700.0F,
+    sketch.in(materials.white).blob(headlamp, {0.2F, 0.095F, 0.13F}, 0.6F, 3);
+    sketch.spotLight(headlamp - vec3(0.0F, 0.0F, 0.15F), {0.0F, -0.2F, -1.0F}, 0.55F, materials.white.colour, 380.0F,
                      24.0F);
-    sketch.in(materials.red).blob({headlamp.x, 0.72F, halfLength - 0.07F}, {0.22F, 0.06F, 0.1F}, 0.5F, 3);
+    sketch.in(materials.red).blob({headlamp.x, 0.72F, halfLength - 0.07F}, {0.24F, 0.075F, 0.13F}, 0.5F, 3);
   }
   sketch.spotLight({0.0F, 0.72F, halfLength + 0.3F}, {0.0F, -0.3F, 1.0F}, 1.4F, materials.red.colour, 22.0F, 12.0F);
+  // A dark patch stands in for the shadow, which small lights do not cast.
+  sketch.in(materials.shade).blob(0.012F * up, {halfWidth, 0.004F, 0.93F * halfLength}, 0.25F, 4);
   for (const float end : {-halfLength, halfLength}) {
     sketch.in(materials.matte, vec3(0.02F)).box({-0.55F, 0.33F, 0.9F * end}, {0.55F, 0.52F, 1.005F * end});
   }
@@ -47,8 +49,8 @@ void drawCar(Sketch& sketch, const Materials& materials, std::size_t model) {
   const vec3 colour = carColours.at(model);
   const float roofEnd = model % 2 == 0 ? 0.85F : 1.6F;  // a saloon or an estate
   sketch.in(materials.carPaint, colour)
-      .blob(0.57F * up, {0.9F, 0.35F, 2.2F}, 0.32F, 10)
-      .blob({0.0F, 1.38F, (roofEnd - 0.4F) / 2}, {0.68F, 0.05F, (roofEnd + 0.6F) / 2}, 0.35F, 6);
+      .blob(0.57F * up, {0.9F, 0.35F, 2.2F}, 0.32F, 8)
+      .blob({0.0F, 1.38F, (roofEnd - 0.4F) / 2}, {0.68F, 0.05F, (roofEnd + 0.6F) / 2}, 0.35F, 4);
 
   // The cabin's corners at the waist and at the roof, counter-clockwise from above.
   const std::array<vec3, 4> waist = {
@@ -114,10 +116,10 @@ Traffic::Traffic(Scene& scene, const Materials& materials) {
       for (const float lane : {0.5F, 1.5F}) fillLane(entry * Place{{lane * laneWidth, 0.0F, 0.0F}}, blocks, phase);
     }
   };
-  for (int column = -blocksEachSide; column <= blocksEachSide; ++column) {
+  for (int column = 1 - blocksEachSide; column < blocksEachSide; ++column) {
     fillStreet({pitch * vec3(column, 0, 0)}, blockRows, phaseAtTimeZero);
   }
-  for (int row = 0; row <= blockRows; ++row) {
+  for (int row = 1; row < blockRows; ++row) {
     fillStreet({pitch * vec3(blocksEachSide, 0, -row), pi / 2}, 2 * blocksEachSide, phaseAtTimeZero + 0.5F);
   }
 }

@@ -7,7 +7,7 @@
 
 namespace tessera::app::city {
 
-/// Cars and buses, with their headlights and tail lights, that drive along every street.
+/// Cars and buses, with their headlights and tail lights, that drive along the inner streets.
 class Traffic {
  public:
   Traffic() = default;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <glm/geometric.hpp>
-#include <glm/vector_relational.hpp>
 
 #include "common/random.hpp"
 #include "common/surface_samples.hpp"
@@ -15,7 +14,7 @@ constexpr double lightsOnAPoint = 8.0;
 constexpr std::uint32_t spotEvery = 4;
 constexpr float spotInnerRadians = 0.45F;
 constexpr float spotOuterRadians = 0.75F;
-constexpr float circleRadiusInRanges = 0.4F;
+constexpr double circleRadiusInMargins = 0.8;
 constexpr std::size_t probeCount = 4096;
 
 // Lights share this many angular speeds, so that a frame needs few sines and cosines.
@@ -39,10 +38,9 @@ Bounds<double> sceneBox(const Scene& scene) {
   return {centre - 0.5, centre + 0.5};
 }
 
-/// Where the circles' centres lie. The margin puts lights in front of a flat scene and outside a solid one.
-Bounds<double> lightBox(const Bounds<double>& box, double range) {
-  const double margin = std::min(0.5 * range, 0.3 * glm::distance(box.low, box.high));
-  return {box.low - margin, box.high + margin};
+/// How far beyond the scene's box the circles' centres go: in front of a flat scene, and outside a solid one.
+double marginFor(const Bounds<double>& box, double range) {
+  return std::min(0.5 * range, 0.3 * glm::distance(box.low, box.high));
 }
 
 /// Lights have an even density in their box, so the number that reach a surface point follows from the
@@ -50,20 +48,22 @@ Bounds<double> lightBox(const Bounds<double>& box, double range) {
 double fitRange(const Scene& scene, const Bounds<double>& box, std::uint32_t count, Random& random) {
   std::vector<glm::dvec3> points = sampleSurfaces(scene, probeCount, random);
   if (points.empty()) points.assign(probeCount, 0.5 * (box.low + box.high));
-  std::vector<glm::dvec3> centreOffsets(points.size());  // in ranges
-  for (glm::dvec3& offset : centreOffsets) {
+  std::vector<glm::dvec3> toLight;   // in ranges
+  std::vector<glm::dvec3> toCentre;  // from there, in margins
+  for (std::size_t i = 0; i < points.size(); ++i) {
     const float distance = std::cbrt(random.unit());
-    offset = distance * random.direction();
-    offset += circleRadiusInRanges * random.direction();
+    toLight.emplace_back(distance * random.direction());
+    toCentre.push_back(circleRadiusInMargins * glm::dvec3(random.direction()));
   }
 
   const double spotCoverage = 0.5 * (1.0 - std::cos(double{spotOuterRadians}));
   const double shining = count * (spotEvery - 1 + spotCoverage) / spotEvery;
   const auto reaching = [&](double range) {
-    const Bounds<double> lights = lightBox(box, range);
+    const double margin = marginFor(box, range);
+    const Bounds<double> lights{box.low - margin, box.high + margin};
     double inside = 0.0;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      const glm::dvec3 centre = points[i] + range * centreOffsets[i];
+      const glm::dvec3 centre = points[i] + range * toLight[i] + margin * toCentre[i];
       if (glm::clamp(centre, lights.low, lights.high) == centre) inside += 1.0;
     }
     const glm::dvec3 rangesPerSide = range / (lights.high - lights.low);
@@ -71,9 +71,9 @@ double fitRange(const Scene& scene, const Bounds<double>& box, std::uint32_t cou
     return shining * ballOverBox * inside / static_cast<double>(points.size());
   };
 
-  const double wanted = std::min(lightsOnAPoint, 0.85 * shining);
+  const double wanted = std::min(lightsOnAPoint, 0.95 * shining);
   double tooShort = 0.0;
-  double longEnough = 2.0 * glm::distance(box.low, box.high);
+  double longEnough = 1.5 * glm::distance(box.low, box.high);
   for (int step = 0; step < 32; ++step) {
     const double middle = 0.5 * (tooShort + longEnough);
     (reaching(middle) < wanted ? tooShort : longEnough) = middle;
@@ -94,12 +94,12 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   Random random(1);
   const Bounds<double> box = sceneBox(scene);
   const auto range = static_cast<float>(fitRange(scene, box, count, random));
-  const Bounds<double> centres = lightBox(box, range);
+  const double margin = marginFor(box, range);
 
   circles_.reserve(count);
   for (std::uint32_t index = 0; index < count; ++index) {
-    Circle circle{.centre = glm::mix(centres.low, centres.high, evenPoint(index))};
-    circle.across = circleRadiusInRanges * range * random.direction();
+    Circle circle{.centre = glm::mix(box.low - margin, box.high + margin, evenPoint(index))};
+    circle.across = static_cast<float>(circleRadiusInMargins * margin) * random.direction();
     circle.along = glm::cross(circle.across, random.direction());
 
     // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.

@@ -62,8 +62,7 @@ void overrideMaterials(Scene& scene, const MaterialOverride& wanted, const std::
     names.erase(std::unique(names.begin(), names.end()), names.end());
     throw notFound(sceneName, "material", wanted.name, names);
   }
-  const std::shared_ptr<const MaterialShader> shader;
-  if (!shader) throw Error(pathText(wanted.shaderFile) + ": custom shaders are not supported yet");
+  const std::shared_ptr<const MaterialShader> shader = compileMaterialShader(wanted.shaderFile);
   for (const MaterialHandle handle : matches) {
     Material material = materials[handle];
     material.shader = shader;

@@ -148,7 +148,7 @@ TEST_F(Command, NamesFromAFileStayText) {
   EXPECT_TRUE(contains(succeed("info names.gltf"), escaped));
   EXPECT_EQ(json::parse(succeed("info names.gltf --json")).at("cameras").at(0).at("name"), "\x1b[2J\n\u009b\"é\\");
   expectFailure("render names.gltf -o out.png --camera none", 1, escaped);
-  expectFailure("info 'caf\xe9 one\n.glb'", 1, R"(caf\xe9 one\n.glb)");
+  expectFailure("info 'caf\xe9 one\x07.glb'", 1, R"(caf\xe9 one\x07.glb)");
   expectFailure("render -o out.png --show 'l\xff\x1b\xe2'", 2, R"('l\xff\x1b\xe2')");
 }
 
@@ -224,6 +224,13 @@ TEST_F(Command, ManyLightsWithNoRangeGetOneLineThatNamesTheCutoff) {
   EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1);
   EXPECT_TRUE(contains(outcome.errors, "33 lights") && contains(outcome.errors, "--light-cutoff")) << outcome.errors;
   succeed("render lit.gltf -o out.png --light-cutoff 0.01" + tiny);
+}
+
+TEST_F(Command, AMaterialShaderChangesThePicture) {
+  const std::string render = "render cube.gltf --add-lights 40 --exposure 0" + tiny;
+  succeed(render + "-o plain.png");
+  succeed(render + "-o toon.png --material 'clay=" TESSERA_SOURCE_DIR "/examples/materials/toon.hlsl'");
+  EXPECT_NE(read("toon.png"), read("plain.png"));
 }
 
 TEST_F(Command, AnySplitOfARangeGivesTheSameFiles) {

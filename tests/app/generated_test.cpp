@@ -100,6 +100,12 @@ TEST(City, HasThousandsOfLightsThatAllEndAndInstancesItsMeshes) {
     EXPECT_TRUE(light.type == LightType::directional || std::isfinite(light.rangeMetres));
   }
   EXPECT_GT(scene.objects().size(), 5 * scene.meshes().size());
+
+  std::size_t triangles = 0;
+  for (std::uint32_t slot = 0; slot < scene.objects().slotCount(); ++slot) {
+    triangles += scene.meshes()[scene.objects()[slot].mesh].indices.size() / 3;
+  }
+  EXPECT_LT(triangles, 1'100'000U) << "the CPU driver must render it in seconds";
 }
 
 TEST(City, TrafficMovesWithTimeAlone) {
