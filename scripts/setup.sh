@@ -128,5 +128,5 @@ build_target() {
     elif [[ -n ${TESSERA_WERROR-} ]] && ! grep -qxF "TESSERA_WERROR:BOOL=$TESSERA_WERROR" "$cache"; then
         "${configure[@]}"
     fi
-    [[ $(ninja -C "$build" -n "$1" 2>&1) == *'no work to do'* ]] || ninja -C "$build" "$1"
+    ninja -C "$build" "$1" | sed --unbuffered -E '/^ninja: (Entering|no work)|Re-checking globbed/d'
 }

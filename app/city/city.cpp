@@ -42,7 +42,7 @@ City::City() {
   addBuildings(scene_, materials);
   addShops(scene_, materials);
   traffic_ = Traffic(scene_, materials);
-  cameras_ = {cameraNamed("street", {-1.5, 3.3, -60.0}, {1.5, 9.0, -120.0}, 49.0F),
+  cameras_ = {cameraNamed("street", {-1.5, 3.3, -57.0}, {1.5, 9.0, -120.0}, 49.0F),
               cameraNamed("roofs", {-20.0, 62.0, -20.0}, {10.0, 15.0, -160.0}, 50.0F)};
 }
 
