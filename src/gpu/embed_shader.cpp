@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const fs::path header = arguments.at(0);
   const fs::path project = arguments.at(4);
-  std::vector<std::string> read;
+  // An empty list would make Ninja run this on every build.
+  std::vector<std::string> read{arguments.at(1)};
   const auto findInclude = [&](const std::string& name, const std::string& includer) -> std::optional<ShaderSource> {
     for (const fs::path& folder : {fs::path(includer).parent_path(), project / "shaders", project / "src"}) {
       if (auto source = readShaderSource(folder / name)) {

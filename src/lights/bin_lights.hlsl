@@ -5,7 +5,7 @@
 Buffer<float4> worldLights : register(t0);  // LightBounds
 Buffer<uint4> bins : register(t1);
 
-RWBuffer<float4> viewLights : register(u0);  // position and range, direction and cosine
+RWBuffer<float4> viewLights : register(u0);  // position and range, which is negated for a cone; direction and cosine
 RWBuffer<uint> masks : register(u1);
 RWBuffer<uint> pool : register(u2);
 
@@ -49,11 +49,11 @@ float nearnessAt(float viewZ) {
   float4 sphere = worldLights[2 * light];
   float4 cone = worldLights[2 * light + 1];
   // A little larger, so that rounding in the host's shader lights nothing outside.
-  sphere = float4(mul(cull.viewFromWorld, float4(sphere.xyz, 1)).xyz, min(sphere.w * 1.0002, 1e15));
+  sphere = float4(mul(cull.viewFromWorld, float4(sphere.xyz, 1)).xyz, clamp(sphere.w * 1.0002, 0, 1e15));
   cone = float4(mul(cull.viewFromWorld, float4(cone.xyz, 0)).xyz, cone.w < -1e-5 ? -1 : clamp(cone.w - 2e-6, 0, 1));
   if (cone.w >= 0) cone.xyz = normalize(cone.xyz);
   if (thread.y == 0) {
-    viewLights[2 * light] = sphere;
+    viewLights[2 * light] = float4(sphere.xyz, cone.w >= 0 ? -sphere.w : sphere.w);
     viewLights[2 * light + 1] = cone;
     pool[light] = light;
   }

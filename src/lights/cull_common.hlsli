@@ -6,6 +6,9 @@ ConstantBuffer<LightCullConstants> cull : register(b0);
 // A range of nearness is float2(lowest, highest). An empty one lies beyond everything.
 static const float2 emptyRange = float2(1e30, -1e30);
 
+// A bit of a cell's pixel counts.
+static const uint anySky = 1u << 16;
+
 bool isEmpty(float2 range) {
   return range.x > range.y;
 }

@@ -46,17 +46,19 @@ bool isOutside(float3 normal, float3 from, float3 to, Cylinder cylinder) {
          cylinder.radius * sqrt(max(1.00001 - along * along, 0)) + 3e-5 * length(to);
 }
 
-bool reaches(float4 sphere, float4 cone, Cylinder cylinder) {
+// `sphere` is the first half of a light in `viewLights`.
+bool reaches(Buffer<float4> viewLights, uint light, float4 sphere, Cylinder cylinder) {
   const float3 toLight = sphere.xyz - cylinder.start;
   const float along = dot(toLight, cylinder.axis);
   const float2 gap =
       max(float2(length(toLight - along * cylinder.axis) - cylinder.radius, max(-along, along - cylinder.height)), 0);
   bool reached = dot(gap, gap) <= sphere.w * sphere.w;
-  [branch] if (reached && cone.w >= 0) {
+  [branch] if (reached && sphere.w < 0) {
+    const float4 cone = viewLights[2 * light + 1];
     // The part within range, measured from the cone's apex, is tried against the plane behind the apex and
     // against the plane that touches the cone on the cylinder's side.
-    const float3 from = max(along - sphere.w, 0) * cylinder.axis - toLight;
-    const float3 to = min(along + sphere.w, cylinder.height) * cylinder.axis - toLight;
+    const float3 from = max(along + sphere.w, 0) * cylinder.axis - toLight;
+    const float3 to = min(along - sphere.w, cylinder.height) * cylinder.axis - toLight;
     const float3 sideways = cross(cross(cone.xyz, from + to), cone.xyz);
     const float3 outwards = sideways * rsqrt(max(dot(sideways, sideways), 1e-30));
     const float3 touching = cone.w * outwards - sqrt(1 - cone.w * cone.w) * cone.xyz;

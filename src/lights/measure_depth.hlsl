@@ -20,7 +20,6 @@ RWBuffer<uint> masks : register(u3);
 RWBuffer<uint> counters : register(u4);
 
 #define CELLS_PER_SIDE 16  // of a bin
-static const uint anySky = 1u << 16;
 
 groupshared uint lowestKey;
 groupshared uint highestKey;
