@@ -9,5 +9,6 @@ tessera_shader(tessera_renderer downsamplePixel downsample.hlsl ps pixel)
 tessera_shader(tessera_renderer finish finish.hlsl cs main MULTISAMPLED=0)
 tessera_shader(tessera_renderer finishMultisampled finish.hlsl cs main MULTISAMPLED=1)
 
+include(environment/sources.cmake)
 include(shading/sources.cmake)
 include(visibility/sources.cmake)

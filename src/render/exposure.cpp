@@ -1,52 +1,85 @@
 #include "render/exposure.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
+
+#include "render/environment/source.hpp"
 
 namespace tessera::render {
 namespace {
 
-// Of the pixels that count and are not black, rising.
-std::vector<float> luminances(const HdrImage& image) {
-  std::vector<float> values;
+struct Reading {
+  float luminance;
+  float albedo;
+};
+
+// Of the pixels that count and are not black, by rising luminance.
+std::vector<Reading> readingsOf(const HdrImage& image) {
+  std::vector<Reading> readings;
   for (std::size_t i = 0; i < image.rgba.size(); i += 4) {
     const float alpha = image.rgba[i + 3];
-    const float luminance = 0.2126F * image.rgba[i] + 0.7152F * image.rgba[i + 1] + 0.0722F * image.rgba[i + 2];
-    if (alpha > 0.1F && luminance > 0.0F) values.push_back(luminance / alpha);
+    if (alpha > 0.1F && image.rgba[i] > 0.0F) readings.push_back({image.rgba[i] / alpha, image.rgba[i + 1] / alpha});
   }
-  std::ranges::sort(values);
-  return values;
+  std::ranges::stable_sort(readings, {}, &Reading::luminance);
+  return readings;
 }
 
-// How many times too bright they are. Lamps and glints are left out, the rest should average a little
-// above mid grey, and all but those should stay below white.
-float excess(const std::vector<float>& values) {
-  const auto counted = static_cast<std::ptrdiff_t>(values.size() - values.size() / 25);
-  const double mean = std::accumulate(values.begin(), values.begin() + counted, 0.0) / static_cast<double>(counted);
-  return std::max(static_cast<float>(mean) / 0.22F, values[counted - 1] / 0.9F);
+// How many times too bright they are. Like an incident meter it judges the light and not the surfaces, so that
+// white stays white and dark stays dark. Lamps and glints are left out, and all else should stay below white.
+float excess(const std::vector<Reading>& readings) {
+  constexpr double darkestAlbedo = 0.08;
+  constexpr double meanOfWhite = 0.65;
+  const std::size_t counted = readings.size() - readings.size() / 25;
+  double luminance = 0.0;
+  double albedo = 0.0;
+  for (std::size_t i = 0; i < counted; ++i) {
+    luminance += readings[i].luminance / static_cast<double>(counted);
+    albedo += readings[i].albedo / static_cast<double>(counted);
+  }
+  const double wanted = meanOfWhite * std::clamp(albedo, darkestAlbedo, 1.0);
+  return std::max(static_cast<float>(luminance / wanted), readings[counted - 1].luminance / 0.95F);
 }
 
-}  // namespace
-
-float meter(const std::function<HdrImage(float ev100)>& render) {
+std::optional<float> meterSurfaces(const TrialRender& render, float ev100) {
   constexpr float darkStep = 24.0F;
-  float ev100 = 0.0F;
-  for (int attempt = 0; attempt < 6; ++attempt) {
-    const std::vector<float> values = luminances(render(ev100));
-    if (values.empty()) {
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const std::vector<Reading> readings = readingsOf(render(ev100));
+    if (readings.empty()) {
       // Black even when far brighter: there is nothing to meter.
-      if (attempt > 0) return 0.0F;
+      if (attempt > 0) return std::nullopt;
       ev100 -= darkStep;
       continue;
     }
-    const float stops = std::log2(excess(values));
+    const float stops = std::log2(excess(readings));
     ev100 += stops;
     // Otherwise the trial was near an end of the half floats.
     if (stops > -8.0F && stops < 13.0F) break;
   }
+  return ev100;
+}
+
+// At which a white surface that faces the environment's light is just white.
+std::optional<float> meterEnvironment(const Scene& scene, const RenderSettings& settings) {
+  const Environment kind = environmentOf(scene, settings);
+  if (kind == Environment::none) return std::nullopt;
+  const float white = (kind == Environment::image ? brightnessOf(*settings.environmentImage) : Brightness{}).white;
+  if (white <= 0.0F) return std::nullopt;
+  return std::log2(white * exposureFactor(0.0F));
+}
+
+}  // namespace
+
+float meter(const Scene& scene, const RenderSettings& settings, const TrialRender& render) {
+  const std::optional<float> environment = meterEnvironment(scene, settings);
+  const std::optional<float> surfaces = meterSurfaces(render, environment.value_or(0.0F));
+  float ev100 = surfaces.value_or(environment.value_or(0.0F));
+  if (surfaces && environment) {
+    // Without lights, only things that glow can outshine the environment, and they may look like it.
+    const float glowStops = scene.lights().size() == 0 ? 4.0F : 0.0F;
+    ev100 = std::max(*environment, *surfaces - glowStops);
+  }
   // Rounded as it is printed, so that giving that number back makes the same picture.
-  return std::round(ev100 * 100.0F) / 100.0F;
+  return std::round(std::clamp(ev100, -100.0F, 100.0F) * 100.0F) / 100.0F;
 }
 
 }  // namespace tessera::render

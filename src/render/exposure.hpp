@@ -3,7 +3,7 @@
 
 #include <cmath>
 #include <functional>
-#include <tessera/image.hpp>
+#include <tessera/renderer.hpp>
 
 namespace tessera::render {
 
@@ -12,8 +12,11 @@ inline float exposureFactor(float ev100) {
   return 1.0F / (1.2F * std::exp2(ev100));
 }
 
-/// The EV100 that suits a picture. `render` gives it at a trial EV100, exposed, in the range of half floats,
-/// with an alpha of 0 where it should not count.
-float meter(const std::function<HdrImage(float ev100)>& render);
+/// Gives a picture at a trial EV100, in the range of half floats. Red is its exposed luminance and green the
+/// surface's albedo, both times an alpha that is 0 where a pixel should not count.
+using TrialRender = std::function<HdrImage(float ev100)>;
+
+/// The EV100 that suits a picture.
+float meter(const Scene& scene, const RenderSettings& settings, const TrialRender& render);
 
 }  // namespace tessera::render

@@ -27,7 +27,7 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       scene_(device.get(), heaps_),
       visibility_(device, heaps_, scene_),
       lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
-      passes_(context_, scene_, visibility_, targets_) {}
+      passes_(context_, scene_, visibility_, targets_, environment_.maps()) {}
 
 void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
   const RenderSettings& settings = request.settings;
@@ -43,7 +43,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   visibility_.cullLate(context_, timer_, view, targets_);
   drawDepth(DrawSet::late, "depth_late");
   const LightGrid grid = cullLights(view, settings);
-  shade(grid);
+  shade(grid, request, view);
   finish_.resolve(context_, targets_, request.scene, view, settings);
 
   timer_.lap(context_, "finish");
@@ -59,6 +59,7 @@ void Frame::update(const FrameRequest& request, const FrameView& view) {
                        request.exposure);
   refuseEndlessShading(request.settings);
   visibility_.update(context_, request.scene);
+  environment_.update(context_, request.scene, request.settings);
   passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
   timer_.lap(context_, "update");
 }
@@ -81,10 +82,11 @@ LightGrid Frame::cullLights(const FrameView& view, const RenderSettings& setting
   return grid;
 }
 
-void Frame::shade(const LightGrid& grid) {
+void Frame::shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view) {
   targets_.clearColour(context_);
   passes_.shade(DrawSet::opaque, grid);
   timer_.lap(context_, "shade");
+  if (environment_.drawSky(context_, targets_, view, request.settings, request.exposure)) timer_.lap(context_, "sky");
   if (visibility_.mayHave(DrawSet::transparent)) {
     passes_.shade(DrawSet::transparent, grid);
     timer_.lap(context_, "transparent");

@@ -5,6 +5,7 @@
 #include <tessera/renderer.hpp>
 
 #include "gpu/timer.hpp"
+#include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/shading/scene_passes.hpp"
 
@@ -43,7 +44,7 @@ class Frame {
   void update(const FrameRequest& request, const FrameView& view);
   void drawDepth(DrawSet set, std::string_view name);
   LightGrid cullLights(const FrameView& view, const RenderSettings& settings);
-  void shade(const LightGrid& grid);
+  void shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view);
   void refuseEndlessShading(const RenderSettings& settings) const;
 
   bool hasWatchdog_;
@@ -54,6 +55,7 @@ class Frame {
   GpuScene scene_;
   Visibility visibility_;
   LightCuller lightCuller_;
+  EnvironmentLight environment_;
   ScenePasses passes_;
   Finish finish_;
 };

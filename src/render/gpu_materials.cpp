@@ -11,7 +11,9 @@ MaterialTraits::MaterialTraits(const Material& material)
     : features(featuresOf(material)),
       masked(material.alphaMode == AlphaMode::mask),
       transparent(material.transparent()),
-      doubleSided(material.doubleSided),
+
+      // A volume has no back faces to show.
+      doubleSided(material.doubleSided && !(material.transmission > 0.0F && material.thickness > 0.0F)),
       shader(material.shader) {}
 
 void GpuMaterials::update(gpu::Context& context, const Scene& scene) {

@@ -101,8 +101,9 @@ class Renderer::Frames {
     trial.height = gpu::divideUp(settings.height * meteringSide, longer);
     trial.show = Show::lit;
     trial.background = Background::transparent;
-    metered_ = render::meter(
-        [&](float ev100) { return capture<float>({scene, camera, trial, Output::metering}, ev100).get(); });
+    metered_ = render::meter(scene, settings, [&](float ev100) {
+      return capture<float>({scene, camera, trial, Output::metering}, ev100).get();
+    });
     return *metered_;
   }
 

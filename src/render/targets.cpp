@@ -57,6 +57,12 @@ void Targets::bindColour(gpu::Context& context) {
   bind(context, 1, readOnlyView);
 }
 
+void Targets::bindColourAndDepth(gpu::Context& context) {
+  context.transition(colour, D3D12_RESOURCE_STATE_RENDER_TARGET);
+  context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_WRITE);
+  bind(context, 1, writableView);
+}
+
 ID3D12Resource* Targets::readableDepth(gpu::Context& context) {
   context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_READ | gpu::shaderRead);
   context.list();

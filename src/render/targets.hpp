@@ -12,6 +12,9 @@ struct TargetDesc {
   DXGI_FORMAT colourFormat = DXGI_FORMAT_UNKNOWN;
   DXGI_FORMAT imageFormat = DXGI_FORMAT_UNKNOWN;
 
+  /// That the colour buffer holds. Half floats end at 65,504, and blending and resolving must not round past the end.
+  [[nodiscard]] float brightest() const { return colourFormat == DXGI_FORMAT_R16G16B16A16_FLOAT ? 60000.0F : 1e37F; }
+
   friend bool operator==(const TargetDesc&, const TargetDesc&) = default;
 };
 
@@ -30,6 +33,8 @@ class Targets {
   void bindDepthToWrite(gpu::Context& context);
   void bindDepthToTest(gpu::Context& context);
   void bindColour(gpu::Context& context);
+  /// The same with depth to write, for solid glass.
+  void bindColourAndDepth(gpu::Context& context);
   /// Readies the depth for passes that read it.
   ID3D12Resource* readableDepth(gpu::Context& context);
 

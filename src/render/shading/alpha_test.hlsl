@@ -7,6 +7,8 @@
 #include "tessera/punctual_light.hlsli"
 //
 #include "brdf.hlsli"
+#include "reflectance.hlsli"
+//
 #include "custom.hlsli"
 #endif
 

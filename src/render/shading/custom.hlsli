@@ -2,6 +2,9 @@
 
 typedef TesseraIncomingLight IncomingLight;
 
+MATERIAL_TEXTURE(custom0, 15);
+MATERIAL_TEXTURE(custom1, 16);
+
 // Loaded once, ahead of the loop over the lights.
 static float4 givenParameters[4];
 static uint givenParameterBits;
@@ -23,8 +26,8 @@ void customize(inout Surface surface, Varyings input) {
   surface.uv0 = input.uv.xy;
   surface.uv1 = input.uv.zw;
   surface.vertexColour = input.colour;
-  surface.custom0 = SAMPLE_SLOT(input, slotCustom0, custom0);
-  surface.custom1 = SAMPLE_SLOT(input, slotCustom1, custom1);
+  surface.custom0 = SAMPLE_TEXTURE(input, custom0);
+  surface.custom1 = SAMPLE_TEXTURE(input, custom1);
 #ifdef CUSTOM_SURFACE
   customSurface(surface);
   surface.normal = unitOr(surface.normal, surface.toViewer);

@@ -1,24 +1,17 @@
 // Reads a material's factors and textures.
 
-Texture2D<float4> baseColourTexture : register(t0, space2);
-Texture2D<float4> metallicRoughnessTexture : register(t1, space2);
-Texture2D<float4> normalTexture : register(t2, space2);
-Texture2D<float4> occlusionTexture : register(t3, space2);
-Texture2D<float4> emissiveTexture : register(t4, space2);
-SamplerState baseColourSampler : register(s0, space2);
-SamplerState metallicRoughnessSampler : register(s1, space2);
-SamplerState normalSampler : register(s2, space2);
-SamplerState occlusionSampler : register(s3, space2);
-SamplerState emissiveSampler : register(s4, space2);
+// `slot` is the number of its TextureSlot.
+#define MATERIAL_TEXTURE(name, slot)                           \
+  Texture2D<float4> name##Texture : register(t##slot, space2); \
+  SamplerState name##Sampler : register(s##slot, space2);      \
+  static const uint name##Slot = slot
+#define SAMPLE_TEXTURE(input, name) sampleSlot(input, name##Slot, name##Texture, name##Sampler)
 
-#ifdef CUSTOM
-Texture2D<float4> custom0Texture : register(t15, space2);
-Texture2D<float4> custom1Texture : register(t16, space2);
-SamplerState custom0Sampler : register(s15, space2);
-SamplerState custom1Sampler : register(s16, space2);
-#endif
-
-#define SAMPLE_SLOT(input, slot, name) sampleSlot(input, slot, name##Texture, name##Sampler)
+MATERIAL_TEXTURE(baseColour, 0);
+MATERIAL_TEXTURE(metallicRoughness, 1);
+MATERIAL_TEXTURE(normal, 2);
+MATERIAL_TEXTURE(occlusion, 3);
+MATERIAL_TEXTURE(emissive, 4);
 
 float4 materialRow(Varyings input, uint row) {
   return materials[input.material + row];
@@ -30,7 +23,7 @@ float4 sampleSlot(Varyings input, uint slot, Texture2D<float4> image, SamplerSta
 #if TIER >= 2
   [branch] if (has(1u << slot)) {
     float2 uv = input.uv.xy;
-#if TIER == 3
+#if TIER >= 3
     [branch] if (has(featureTextureTransforms)) {
       const uint row = rowTextureTransforms + 3 * slot;
       uv = float2(dot(materialRow(input, row), input.uv), dot(materialRow(input, row + 1), input.uv)) +
@@ -44,9 +37,8 @@ float4 sampleSlot(Varyings input, uint slot, Texture2D<float4> image, SamplerSta
 }
 
 float4 baseColourOf(Varyings input) {
-  float4 colour =
-      materialRow(input, rowBaseColour) * sampleSlot(input, slotBaseColour, baseColourTexture, baseColourSampler);
-#if TIER == 3
+  float4 colour = materialRow(input, rowBaseColour) * SAMPLE_TEXTURE(input, baseColour);
+#if TIER >= 3
   colour *= input.colour;
 #endif
   return colour;

@@ -1,16 +1,46 @@
 #include "render/shading/material_record.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "render/frame_view.hpp"
 
 namespace tessera::render {
+namespace {
 
-static_assert(hlsl::textureSlots == textureSlotCount);
+constexpr std::uint32_t bitOf(TextureSlot slot) {
+  return 1U << static_cast<std::uint32_t>(slot);
+}
+
+static_assert(hlsl::textureSlots == textureSlotCount && bitOf(TextureSlot::normal) == 1U << hlsl::slotNormal &&
+              bitOf(TextureSlot::anisotropy) == 1U << hlsl::slotAnisotropy &&
+              bitOf(TextureSlot::clearcoatNormal) == 1U << hlsl::slotClearcoatNormal);
+
+// Below this, thin glass blurs by about a pixel of a 1080p picture or less.
+constexpr float leastBlurringRoughness = 0.08F;
+
+void packExtensions(const Material& material, MaterialRecord& rows) {
+  rows[hlsl::rowSpecular] = plain(material.specularColour, material.specular);
+  rows[hlsl::rowAnisotropy] = {material.anisotropy * std::cos(material.anisotropyRotationRadians),
+                               material.anisotropy * std::sin(material.anisotropyRotationRadians)};
+  rows[hlsl::rowClearcoat] = {material.clearcoat, material.clearcoatRoughness, material.clearcoatNormalScale};
+  rows[hlsl::rowSheen] = plain(material.sheenColour, material.sheenRoughness);
+  // Zero is glTF's way to say infinite.
+  rows[hlsl::rowTransmission] = {material.transmission, material.thickness, material.ior == 0.0F ? 1e7F : material.ior};
+  for (int channel = 0; channel < 3; ++channel) {
+    const float halvings = -std::log2(std::clamp(material.attenuationColour[channel], 1e-30F, 1.0F));
+    rows[hlsl::rowAbsorption][channel] = std::min(halvings / material.attenuationDistance, 1e30F);
+  }
+}
+
+}  // namespace
 
 MaterialRecord pack(const Material& material) {
   MaterialRecord rows{};
   rows[hlsl::rowBaseColour] = plain(material.baseColour);
   rows[hlsl::rowEmissive] = plain(material.emissive, material.alphaCutoff);
   rows[hlsl::rowFactors] = {material.metallic, material.roughness, material.normalScale, material.occlusionStrength};
+  packExtensions(material, rows);
   for (std::uint32_t i = 0; const std::optional<glm::vec4>& parameter : material.shaderParameters) {
     if (parameter) {
       rows[hlsl::rowParameters + i] = plain(*parameter);
@@ -39,9 +69,20 @@ std::uint32_t featuresOf(const Material& material) {
     features |= 1U << slot;
     if (texture.uvSet != 0 || texture.textureFromUv != glm::mat3x2(1.0F)) features |= hlsl::featureTextureTransforms;
   }
-  if (material.alphaMode == AlphaMode::blend) features |= hlsl::featureBlend;
-  if (material.alphaMode == AlphaMode::mask) features |= hlsl::featureMask;
-  if (material.unlit) features |= hlsl::featureUnlit;
+  const auto add = [&](std::uint32_t feature, bool used) { features |= used ? feature : 0; };
+  const bool transmits = material.transmission > 0.0F;
+  add(hlsl::featureBlend, material.alphaMode == AlphaMode::blend);
+  add(hlsl::featureMask, material.alphaMode == AlphaMode::mask);
+  add(hlsl::featureUnlit, material.unlit);
+  add(hlsl::featureSpecular, material.ior != 1.5F || material.specular != 1.0F ||
+                                 material.specularColour != glm::vec3(1.0F) ||
+                                 (features & (bitOf(TextureSlot::specular) | bitOf(TextureSlot::specularColour))) != 0);
+  add(hlsl::featureAnisotropy, material.anisotropy > 0.0F);
+  add(hlsl::featureClearcoat, material.clearcoat > 0.0F);
+  add(hlsl::featureSheen, material.sheenColour != glm::vec3(0.0F));
+  add(hlsl::featureTransmission, transmits);
+  add(hlsl::featureRefraction, transmits && (material.thickness > 0.0F || material.roughness > leastBlurringRoughness));
+  add(hlsl::featureCustom, material.shader != nullptr);
   return features;
 }
 

@@ -1,7 +1,8 @@
 // The root signature of the depth and shading passes, and what their vertex shaders hand on.
 //
 // TIER says how much a shader can do, so that a material pays only for what it uses:
-//   0  depth only   1  factors and a normal   2  and the five core textures   3  everything
+//   0  depth only   1  factors and a normal   2  and the five core textures
+//   3  and vertex colours, texture transforms and unlit surfaces   4  and the extensions and custom shaders
 #include "shading_layout.h"
 
 ConstantBuffer<FrameConstants> frame : register(b0);
@@ -30,8 +31,11 @@ struct Varyings {
 #endif
 #if TIER == 2
   float2 uv : TEXCOORD;
-#elif TIER == 3
+#elif TIER >= 3
   float4 uv : TEXCOORD;
   centroid float4 colour : COLOUR;
+#endif
+#if TIER == 4
+  centroid float scale : SCALE;  // of the object, along the normal
 #endif
 };

@@ -1,5 +1,7 @@
 #include "render/shading/scene_passes.hpp"
 
+#include <algorithm>
+
 #include "gpu/platform.hpp"
 
 namespace tessera::render {
@@ -12,7 +14,11 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
   pipelines_.dropUnused(context_);
   const SplitPoint eye(view.camera.position);
   const std::uint32_t firstUnranged = scene_.lights.slotCount() + scene_.lights.directionalCount();
-  const bool halfFloats = targets_.desc().colourFormat == DXGI_FORMAT_R16G16B16A16_FLOAT;
+  const std::uint32_t features = scene_.materials.features();
+  if (environment_.glossy || (features & hlsl::extendedFeatures) != 0) albedos_.make(context_);
+  refracts_ = (features & hlsl::featureRefraction) != 0 && settings.show == Show::lit && !metering;
+  backdrop_.prepare(context_, targets_.desc(), refracts_);
+  backdropCopied_ = false;
   constants_ = context_.constants(hlsl::FrameConstants{
       .clipFromEye = plain(view.clipFromEye),
       .eyeFromPixel = plain(view.eyeFromPixel),
@@ -21,14 +27,17 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
       .eyeRemainder = plain(eye.low),
       .perspective = view.camera.projection == Projection::perspective ? 1.0F : 0.0F,
       .forward = plain(view.forward),
-      // Half floats end at 65,504, and blending and resolving must not round past the end.
-      .brightest = halfFloats ? 60000.0F : 1e37F,
+      .brightest = targets_.desc().brightest(),
       .firstDirectionalLight = scene_.lights.slotCount(),
       .firstUnrangedLight = firstUnranged,
       .endOfLights = firstUnranged + scene_.lights.unrangedCount(),
       .samples = view.samples,
       .show = static_cast<std::uint32_t>(settings.show),
       .metering = metering ? 1U : 0U,
+      .size = {static_cast<float>(settings.width), static_cast<float>(settings.height)},
+      // Small enough that no product overflows before a zero meets it.
+      .environmentScale = std::min(environment_.nits * exposure, 1e30F),
+      .environmentLastMip = environment_.lastMip,
   });
 }
 
@@ -55,6 +64,7 @@ void ScenePasses::draw(ScenePass pass, DrawSet set, const LightGrid& grid) {
     targets_.bindDepthToWrite(context_);
   } else {
     targets_.bindColour(context_);
+    depthWritable_ = false;
   }
   ID3D12GraphicsCommandList* list = context_.list();
   list->SetGraphicsRootSignature(pipelines_.root(pass));
@@ -63,13 +73,34 @@ void ScenePasses::draw(ScenePass pass, DrawSet set, const LightGrid& grid) {
   if (pass == ScenePass::shade) {
     list->SetGraphicsRootConstantBufferView(rootGridConstants, grid.constants);
     list->SetGraphicsRootDescriptorTable(rootGridTable, grid.table);
+    list->SetGraphicsRootDescriptorTable(
+        rootAmbientTable,
+        context_.table({albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()},
+                       {}, gpu::shaderRead));
+    context_.list();
   }
   visibility_.draw(context_, set, [this, pass](const Batch& batch) { bind(pass, batch); });
+}
+
+// Glass sees the transparent things that were drawn before it, unless there are too many to copy the picture for each.
+void ScenePasses::readyTransparent(const MaterialTraits& traits) {
+  constexpr std::size_t mostCopies = 16;
+  const bool copies = refracts_ && (traits.features & hlsl::featureRefraction) != 0 &&
+                      (!std::exchange(backdropCopied_, true) || visibility_.transparentBoxes().size() <= mostCopies);
+  if (copies) backdrop_.copy(context_, targets_);
+  if (!copies && depthWritable_ == isSolidGlass(traits)) return;
+  depthWritable_ = isSolidGlass(traits);
+  if (depthWritable_) {
+    targets_.bindColourAndDepth(context_);
+  } else {
+    targets_.bindColour(context_);
+  }
 }
 
 void ScenePasses::bind(ScenePass pass, const Batch& batch) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
   const TextureTables& tables = scene_.materials.tables(batch.materialClass);
+  if (pass == ScenePass::shade && traits.transparent) readyTransparent(traits);
   ID3D12GraphicsCommandList* list = context_.list();
   list->SetPipelineState(pipelines_.get(pass, batch, traits, targets_.desc()));
   list->IASetPrimitiveTopology(batch.topology == Topology::triangles ? D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST

@@ -3,16 +3,24 @@
 
 #include <tessera/light_culler.hpp>
 
+#include "render/environment/prefilter.hpp"
 #include "render/shading/scene_pipelines.hpp"
 #include "render/shading/shading_layout.h"
+#include "render/shading/shading_textures.hpp"
 #include "render/visibility/visibility.hpp"
 
 namespace tessera::render {
 
 class ScenePasses {
  public:
-  ScenePasses(gpu::Context& context, GpuScene& scene, Visibility& visibility, Targets& targets)
-      : context_(context), scene_(scene), visibility_(visibility), targets_(targets), pipelines_(context.device()) {}
+  ScenePasses(gpu::Context& context, GpuScene& scene, Visibility& visibility, Targets& targets,
+              EnvironmentMaps& environment)
+      : context_(context),
+        scene_(scene),
+        visibility_(visibility),
+        targets_(targets),
+        environment_(environment),
+        pipelines_(context.device()) {}
 
   /// Once a frame, after the GpuScene's update.
   void begin(const FrameView& view, const RenderSettings& settings, float exposure, bool metering);
@@ -23,13 +31,20 @@ class ScenePasses {
 
  private:
   void draw(ScenePass pass, DrawSet set, const LightGrid& grid);
+  void readyTransparent(const MaterialTraits& traits);
   void bind(ScenePass pass, const Batch& batch);
 
   gpu::Context& context_;
   GpuScene& scene_;
   Visibility& visibility_;
   Targets& targets_;
+  EnvironmentMaps& environment_;
   ScenePipelines pipelines_;
+  AlbedoTable albedos_;
+  Backdrop backdrop_;
+  bool refracts_ = false;  // whether this frame has a backdrop
+  bool backdropCopied_ = false;
+  bool depthWritable_ = false;
   gpu::Constants constants_ = 0;
 };
 

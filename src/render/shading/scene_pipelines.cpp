@@ -6,27 +6,31 @@
 #include "shaders/alphaTest1.hpp"
 #include "shaders/alphaTest2.hpp"
 #include "shaders/alphaTest3.hpp"
+#include "shaders/alphaTest4.hpp"
 #include "shaders/ghost.hpp"
 #include "shaders/shadeOpaque1.hpp"
 #include "shaders/shadeOpaque2.hpp"
 #include "shaders/shadeOpaque3.hpp"
+#include "shaders/shadeOpaque4.hpp"
 #include "shaders/shadeTransparent1.hpp"
 #include "shaders/shadeTransparent2.hpp"
 #include "shaders/shadeTransparent3.hpp"
+#include "shaders/shadeTransparent4.hpp"
 #include "shaders/vertex0.hpp"
 #include "shaders/vertex1.hpp"
 #include "shaders/vertex2.hpp"
 #include "shaders/vertex3.hpp"
+#include "shaders/vertex4.hpp"
 
 namespace tessera::render {
 namespace {
 
 using namespace shaders;
-using ByTier = std::array<gpu::Bytecode, 4>;
-constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3};
-constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3}};
-constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3}};
-constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3}};
+using ByTier = std::array<gpu::Bytecode, hlsl::generalTier + 1>;
+constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3, vertex4};
+constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3, alphaTest4}};
+constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3, shadeOpaque4}};
+constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3, shadeTransparent4}};
 
 gpu::RootLayout depthLayout() {
   gpu::RootLayout layout;
@@ -35,6 +39,7 @@ gpu::RootLayout depthLayout() {
 }
 
 std::uint32_t tierOf(std::uint32_t features) {
+  if ((features & hlsl::extendedFeatures) != 0) return hlsl::generalTier;
   return (features & ~hlsl::plainFeatures) == 0 ? 1 : (features & ~hlsl::texturedFeatures) == 0 ? 2 : 3;
 }
 
@@ -46,22 +51,31 @@ std::uint32_t featuresOf(const Batch& batch, const MaterialTraits& traits) {
          (batch.hasColours ? hlsl::featureVertexColours : 0);
 }
 
+bool isSolidGlass(const MaterialTraits& traits) {
+  return (traits.features & (hlsl::featureRefraction | hlsl::featureBlend | hlsl::featureMask)) ==
+         hlsl::featureRefraction;
+}
+
 ScenePipelines::ScenePipelines(ID3D12Device* device)
     : device_(device),
       depthRoot_(depthLayout().create(device)),
-      shadeRoot_(depthLayout().constantBuffer(0, 1).table(2, 0, 1).create(device)) {}
+      shadeRoot_(depthLayout()
+                     .constantBuffer(0, 1)
+                     .table(2, 0, 1)
+                     .table(4, 0, 4)
+                     .sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0, 4)
+                     .create(device)) {}
 
 ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const MaterialTraits& traits,
                                          const TargetDesc& targets) {
   const bool readsMaterial = pass == ScenePass::shade || (pass == ScenePass::depth && traits.masked);
   const Key key{pass,
-                !readsMaterial  ? 0
-                : traits.shader ? hlsl::generalTier
-                                : tierOf(featuresOf(batch, traits)),
+                readsMaterial ? tierOf(featuresOf(batch, traits)) : 0,
                 batch.topology,
                 batch.mirrored,
                 traits.doubleSided,
                 traits.transparent,
+                pass == ScenePass::shade && isSolidGlass(traits),
                 targets.samples,
                 pass == ScenePass::depth ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
                 readsMaterial ? traits.shader.get() : nullptr};
@@ -92,7 +106,7 @@ gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
 
 Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
   auto desc = gpu::graphicsDesc(root(key.pass), vertexShaders[key.tier], pixelShader(key));
-  const auto inputs = inputLayout(static_cast<VertexInputs>(key.tier));
+  const auto inputs = inputLayout(std::min(static_cast<VertexInputs>(key.tier), VertexInputs::everything));
   desc.InputLayout = {inputs.data(), static_cast<UINT>(inputs.size())};
   desc.PrimitiveTopologyType = key.topology == Topology::triangles ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE
                                : key.topology == Topology::lines   ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE
@@ -109,7 +123,7 @@ Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
 
   desc.NumRenderTargets = 1;
   desc.RTVFormats[0] = key.colourFormat;
-  desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ZERO,
+  desc.DepthStencilState = {TRUE, key.writesDepth ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO,
                             key.pass == ScenePass::ghost ? D3D12_COMPARISON_FUNC_ALWAYS
                             : key.transparent            ? D3D12_COMPARISON_FUNC_GREATER_EQUAL
                                                          : D3D12_COMPARISON_FUNC_EQUAL};
@@ -117,6 +131,11 @@ Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
     D3D12_RENDER_TARGET_BLEND_DESC& blend = desc.BlendState.RenderTarget[0];
     blend.BlendEnable = TRUE;
     blend.DestBlend = blend.DestBlendAlpha = D3D12_BLEND_INV_SRC_ALPHA;
+    if (key.tier == hlsl::generalTier) {
+      // Glass tints what lies behind it, so each channel has its own factor.
+      blend.DestBlend = D3D12_BLEND_SRC1_COLOR;
+      blend.DestBlendAlpha = D3D12_BLEND_SRC1_ALPHA;
+    }
   }
   return gpu::createPipeline(device_, desc, "shade");
 }

@@ -22,10 +22,14 @@ enum RootParameter : UINT {
   rootSamplers,
   rootGridConstants,
   rootGridTable,
+  rootAmbientTable,
 };
 
 /// The features of a batch's material and meshes together.
 std::uint32_t featuresOf(const Batch& batch, const MaterialTraits& traits);
+
+/// Whether a transparent material hides what lies behind it in the same mesh, which no sorting could put right.
+bool isSolidGlass(const MaterialTraits& traits);
 
 class ScenePipelines {
  public:
@@ -46,6 +50,7 @@ class ScenePipelines {
     bool mirrored;
     bool doubleSided;
     bool transparent;
+    bool writesDepth;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;

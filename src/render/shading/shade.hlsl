@@ -8,29 +8,50 @@
 #include "surface.hlsli"
 //
 #include "brdf.hlsli"
+#include "reflectance.hlsli"
+#if TIER == 4
+#include "layers.hlsli"
+#include "transmission.hlsli"
+#endif
 #ifdef CUSTOM
 #include "custom.hlsli"
 #endif
+#include "ambient.hlsli"
 
-float3 lit(Surface surface, Brdf brdf, uint index, float3 position) {
+#if TIER == 4
+#define MODEL Layers
+#define PREPARE_MODEL prepareLayers
+#else
+#define MODEL Brdf
+#define PREPARE_MODEL prepareBrdf
+#endif
+
+float3 lit(Surface surface, MODEL model, uint index, float3 position) {
   const TesseraIncomingLight light = tesseraIncomingLight(tesseraLoadLight(lightRecords, index), position);
-
 #ifdef CUSTOM_RESPONSE
   return respond(surface, light);
 #else
-  return light.colour * reflected(brdf, light);
+  return light.colour * reflected(model, light);
 #endif
 }
 
 // Exposed already, as the lights are.
 float3 radiance(Surface surface, TesseraLightList lights) {
-  const Brdf brdf = prepareBrdf(surface);
   float3 sum = surface.emissive * frame.exposure;
+#if TIER == 4
+  sum *= 1 - coatWeightOf(surface);
+#endif
+#ifdef CUSTOM_RESPONSE
+  [branch] if (frame.environmentScale > 0) sum += customAmbient(surface);
+#else
+  [branch] if (frame.environmentScale > 0) sum += ambient(surface);
+#endif
+  const MODEL model = PREPARE_MODEL(surface);
   uint i;
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    sum += lit(surface, brdf, i, i < frame.firstUnrangedLight ? 0 : surface.position);
+    sum += lit(surface, model, i, i < frame.firstUnrangedLight ? 0 : surface.position);
   }
-  [loop] for (i = 0; i < lights.count; ++i) sum += lit(surface, brdf, tesseraLightIndex(lights, i), surface.position);
+  [loop] for (i = 0; i < lights.count; ++i) sum += lit(surface, model, tesseraLightIndex(lights, i), surface.position);
   return sum;
 }
 
@@ -44,16 +65,13 @@ float3 diagnostic(Surface surface, TesseraLightList lights) {
                                      : 0.05 + 0.35 * relief;
 }
 
-[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
-#if TRANSPARENT
-  const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
-#else
-  const TesseraLightList lights = tesseraLightsAt(input.position);
-#endif
-  Surface surface = surfaceAt(input, lights.depth, frontFace);
-#ifdef CUSTOM
-  customize(surface, input);
-#endif
+// For metering: luminance, and how light the surface is. Most of a metal reflects no lamp, so it counts less.
+float3 meterReading(Surface surface, float3 colour) {
+  return float3(luminance(colour), luminance(surface.baseColour) * (1 - 0.6 * surface.metallic), 0);
+}
+
+// Not yet multiplied by its alpha.
+float4 shaded(Surface surface, TesseraLightList lights) {
   float alpha = TRANSPARENT && has(featureBlend) ? saturate(surface.alpha) : 1;
   float3 colour;
   [branch] if (frame.show != showLit) {
@@ -66,6 +84,48 @@ float3 diagnostic(Surface surface, TesseraLightList lights) {
   }
   else {
     colour = radiance(surface, lights);
+    [branch] if (frame.metering != 0) colour = meterReading(surface, colour);
   }
-  return float4(clamp(colour, frame.show == showDepth ? -frame.brightest : 0, frame.brightest) * alpha, alpha);
+  return float4(clamp(colour, frame.show == showDepth ? -frame.brightest : 0, frame.brightest), alpha);
 }
+
+Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
+  Surface surface = surfaceAt(input, lights.depth, frontFace);
+#ifdef CUSTOM
+  customize(surface, input);
+#endif
+  return surface;
+}
+
+#if TRANSPARENT && TIER == 4
+
+[earlydepthstencil] Blend main(Varyings input, bool frontFace : SV_IsFrontFace) {
+  const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
+  const Surface surface = finalSurface(input, lights, frontFace);
+  float4 colour = shaded(surface, lights);
+  // Glass is in no depth pass, which would have cut it out.
+  if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
+  Blend blend = {colour.rgb, 1, 0, 0, 0, 0};
+  [branch] if (has(featureTransmission) && !has(featureUnlit) && frame.show == showLit) {
+    [branch] if (frame.metering == 0) blend = seeThrough(surface, input.position.xy, colour.rgb);
+    else colour.a *= 1 - surface.transmission * (1 - surface.metallic);
+  }
+  blend.added *= colour.a;
+  blend.kept = lerp(1, blend.kept, colour.a);
+  return blend;
+}
+
+#else
+
+[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
+#if TRANSPARENT
+  const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
+#else
+  const TesseraLightList lights = tesseraLightsAt(input.position);
+#endif
+  const float4 colour = shaded(finalSurface(input, lights, frontFace), lights);
+  // An alpha of 2 tells whoever adapts the exposure that it does not act on this pixel.
+  return float4(colour.rgb, !TRANSPARENT && has(featureUnlit) ? 2 : 1) * colour.a;
+}
+
+#endif

@@ -10,9 +10,23 @@ struct Surface {
   float roughness;
   float3 emissive;  // in nits
   float occlusion;
-#ifdef CUSTOM
+#if TIER == 4
   float3 tangent;
   float3 bitangent;
+  float ior;
+  float specular;
+  float3 specularColour;
+  float2 anisotropy;  // the direction among tangent and bitangent, times the strength
+  float clearcoat;
+  float clearcoatRoughness;
+  float3 clearcoatNormal;
+  float3 sheenColour;
+  float sheenRoughness;
+  float transmission;
+  float thickness;      // in metres
+  float3 volumeColour;  // what is left of white after that thickness
+#endif
+#ifdef CUSTOM
   float3 worldPosition;
   float2 uv0;
   float2 uv1;
@@ -52,6 +66,10 @@ float3 mappedNormal(Varyings input, float3 normal, float3 texel, float scale) {
 }
 #endif
 
+#if TIER == 4
+#include "extension_inputs.hlsli"
+#endif
+
 // `depth` is the light list's, which may differ a little from the pixel's own.
 Surface surfaceAt(Varyings input, float depth, bool frontFace) {
   Surface surface = (Surface)0;
@@ -60,28 +78,27 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
 
   const float4 baseColour = baseColourOf(input);
   const float4 factors = materialRow(input, rowFactors);
-  const float4 metallicRoughness =
-      sampleSlot(input, slotMetallicRoughness, metallicRoughnessTexture, metallicRoughnessSampler);
+  const float4 metallicRoughness = SAMPLE_TEXTURE(input, metallicRoughness);
   surface.baseColour = baseColour.rgb;
   surface.alpha = baseColour.a;
   surface.metallic = factors.x * metallicRoughness.b;
   surface.roughness = factors.y * metallicRoughness.g;
-  surface.emissive =
-      materialRow(input, rowEmissive).rgb * sampleSlot(input, slotEmissive, emissiveTexture, emissiveSampler).rgb;
-  surface.occlusion = lerp(1, sampleSlot(input, slotOcclusion, occlusionTexture, occlusionSampler).r, factors.w);
+  surface.emissive = materialRow(input, rowEmissive).rgb * SAMPLE_TEXTURE(input, emissive).rgb;
+  surface.occlusion = 1;
+  [branch] if (TIER == 4 || frame.environmentScale > 0) {
+    surface.occlusion = lerp(1, SAMPLE_TEXTURE(input, occlusion).r, factors.w);
+  }
 
   const float side = frontFace ? 1 : -1;
   float3 normal = vertexNormal(input, surface.toViewer, side);
+#if TIER == 4
+  readExtensions(surface, input, normal, side);
+#endif
 #if TIER >= 2
   [branch] if (has(1u << slotNormal)) {
-    normal = mappedNormal(input, normal, sampleSlot(input, slotNormal, normalTexture, normalSampler).rgb, factors.z);
+    normal = mappedNormal(input, normal, SAMPLE_TEXTURE(input, normal).rgb, factors.z);
   }
 #endif
   surface.normal = side * normal;
-#ifdef CUSTOM
-  const float3 anyAcross = cross(normal, abs(normal.y) < 0.99 ? float3(0, -1, 0) : float3(1, 0, 0));
-  surface.tangent = side * unitOr(input.tangent.xyz - normal * dot(normal, input.tangent.xyz), normalize(anyAcross));
-  surface.bitangent = cross(normal, surface.tangent) * (input.tangent.w < 0 ? -1 : 1);
-#endif
   return surface;
 }

@@ -13,7 +13,7 @@ struct Vertex {
   float4 tangent : TANGENT;
   float2 uv0 : TEXCOORD0;
 #endif
-#if TIER == 3
+#if TIER >= 3
   float2 uv1 : TEXCOORD1;
   float4 colour : COLOUR;
 #endif
@@ -44,9 +44,13 @@ Varyings main(Vertex vertex) {
 #endif
 #if TIER == 2
   output.uv = vertex.uv0;
-#elif TIER == 3
+#elif TIER >= 3
   output.uv = float4(vertex.uv0, vertex.uv1);
   output.colour = vertex.colour;
+#endif
+
+#if TIER == 4
+  output.scale = length(tesseraTransformVector(instance, any(vertex.normal.xyz != 0) ? vertex.normal.xyz : 0.57735));
 #endif
   return output;
 }

@@ -1,0 +1,10 @@
+target_sources(tessera_renderer PRIVATE
+  environment/environment_light.cpp environment/prefilter.cpp environment/source.cpp)
+tessera_shader(tessera_renderer captureImage environment/capture.hlsl cs main STUDIO=0)
+tessera_shader(tessera_renderer captureStudio environment/capture.hlsl cs main STUDIO=1)
+tessera_shader(tessera_renderer halveCube environment/blur.hlsl cs halve)
+tessera_shader(tessera_renderer glossyCube environment/blur.hlsl cs glossy)
+tessera_shader(tessera_renderer convolveCube environment/convolve.hlsl cs main)
+tessera_shader(tessera_renderer skyVertex environment/sky.hlsl vs vertex STUDIO=1)
+tessera_shader(tessera_renderer skyImage environment/sky.hlsl ps pixel STUDIO=0)
+tessera_shader(tessera_renderer skyStudio environment/sky.hlsl ps pixel STUDIO=1)
