@@ -15,7 +15,7 @@ using Text = const std::string&;
 
 constexpr std::uint32_t maxImageSide = 16384;  // Direct3D 12's limit for a texture
 constexpr std::uint32_t maxAddedLights = 10'000'000;
-constexpr std::uint32_t maxFrame = 999'999'999;
+constexpr std::uint32_t maxFrame = 9'999'999;
 constexpr double maxCoordinate = 1e15;
 
 /// Adds options to one command, under one heading of its help.
@@ -194,7 +194,7 @@ void addRenderOptions(CLI::App& command, Options& options) {
             })
       ->required();
   CLI::Option* frames = add.value("--frames", "A:B", "Render frames A to B, both included", [&](Text text) {
-    const std::string expected = "FIRST:LAST, where 0 <= FIRST <= LAST";
+    const std::string expected = "FIRST:LAST, where 0 <= FIRST <= LAST <= " + std::to_string(maxFrame);
     const std::vector<std::uint32_t> ends = parseNumbers(text, ':', 2, 0U, maxFrame, expected);
     if (ends[0] > ends[1]) throw BadValue(expected);
     options.frames = FrameRange{ends[0], ends[1]};

@@ -9,7 +9,7 @@ from .measure import Json
 from .rows import HALL_LIGHTS, hall
 
 WIDTH, HEIGHT = 760, 420
-LEFT, RIGHT, TOP, BOTTOM = 64, 560, 64, 364
+LEFT, RIGHT, TOP, BOTTOM = 76, 560, 64, 364
 BLUE, ORANGE, GREEN, GREY, PURPLE = "#0072b2", "#d55e00", "#009e73", "#777777", "#aa4499"
 
 
