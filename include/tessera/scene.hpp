@@ -6,6 +6,7 @@
 // Any number of threads may read a scene while none edits it.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
@@ -101,14 +102,19 @@ class Scene {
 
   LightHandle addLight(const Light& light);
   void setLight(LightHandle handle, const Light& light);
-  /// Cheaper than setLight.
-  void moveLight(LightHandle light, const glm::dvec3& position);
+  /// Several times cheaper than setLight, here and in the Renderer.
+  void moveLight(LightHandle light, const glm::dvec3& position) {
+    if (!std::isfinite(position.x + position.y + position.z)) throw Error("a light's position is not finite");
+    lights_.edit(light).position = position;
+  }
   void removeLight(LightHandle light);
 
   [[nodiscard]] const Table<Mesh>& meshes() const { return meshes_; }
   [[nodiscard]] const Table<Material>& materials() const { return materials_; }
   [[nodiscard]] const Table<Object>& objects() const { return objects_; }
   [[nodiscard]] const Table<Light>& lights() const { return lights_; }
+  /// Counts all changes to lights but moves.
+  [[nodiscard]] std::uint64_t lightEdits() const { return lightEdits_; }
 
   /// The box around an object's transformed mesh box.
   [[nodiscard]] Bounds<double> bounds(const Object& object) const;
@@ -123,6 +129,7 @@ class Scene {
   std::vector<std::uint32_t> meshUsers_;
   std::vector<std::uint32_t> materialUsers_;
   std::uint64_t objectsAdded_ = 0;
+  std::uint64_t lightEdits_ = 0;
 };
 
 }  // namespace tessera

@@ -2,6 +2,7 @@
 // and a journal that lets any number of readers catch up at a cost that follows the change.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -115,20 +116,24 @@ class Table {
   }
 
   void record(std::uint32_t slot) {
-    // A reader that is further behind than the table is long does better to read everything.
-    const std::size_t worthKeeping = items_.size() + 1024;
-    if (journal_.size() >= 4 * worthKeeping) {
-      const std::size_t dropped = journal_.size() - worthKeeping;
-      journal_.erase(journal_.begin(), journal_.begin() + static_cast<std::ptrdiff_t>(dropped));
-      forgotten_ += dropped;
-    }
+    if (journal_.size() >= journalLimit_) trimJournal();
     journal_.push_back(slot);
+  }
+
+  // A reader that is further behind than the table is long does better to read everything.
+  void trimJournal() {
+    const std::size_t worthKeeping = items_.size() + 1024;
+    const std::size_t dropped = journal_.size() - std::min(journal_.size(), worthKeeping);
+    journal_.erase(journal_.begin(), journal_.begin() + static_cast<std::ptrdiff_t>(dropped));
+    forgotten_ += dropped;
+    journalLimit_ = 4 * worthKeeping;
   }
 
   std::vector<Item> items_;
   std::vector<std::uint32_t> generations_;
   std::vector<std::uint32_t> freeSlots_;
   std::vector<std::uint32_t> journal_;
+  std::size_t journalLimit_ = 0;
   std::uint64_t forgotten_ = 0;  // the revision of journal_[0]
   std::uint64_t identity_ = newTableIdentity();
 };

@@ -13,17 +13,17 @@ namespace tessera::render {
 
 /// A double as a float, and what that leaves over.
 struct SplitPoint {
-  explicit SplitPoint(const glm::dvec3& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      // By masking: GCC 12's vectorizer drops a conversion to float and back.
-      const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(point[axis]) & ~std::uint64_t{0x1FFFFFFF});
-      high[axis] = static_cast<float>(cut);
-      low[axis] = static_cast<float>(point[axis] - cut);
-    }
+  explicit SplitPoint(const glm::dvec3& point)
+      : high(cut(point.x), cut(point.y), cut(point.z)),
+        low(point.x - cut(point.x), point.y - cut(point.y), point.z - cut(point.z)) {}
+
+  /// To a float's precision, by masking: GCC 12's vectorizer drops a conversion to float and back.
+  static double cut(double value) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~std::uint64_t{0x1FFFFFFF});
   }
 
-  glm::vec3 high{};
-  glm::vec3 low{};
+  glm::vec3 high;
+  glm::vec3 low;
 };
 
 inline Float3 plain(const glm::vec3& v) {

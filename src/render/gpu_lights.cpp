@@ -9,7 +9,7 @@
 
 namespace tessera::render {
 
-GpuLights::GpuLights(ID3D12Device* device) : prepare_(device, shaders::prepareLights, 2, 2, "prepare lights") {}
+GpuLights::GpuLights(ID3D12Device* device) : prepare_(device, shaders::prepareLights, 3, 2, "prepare lights") {}
 
 hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
   const glm::vec3 colour = light.colour * light.intensity;
@@ -31,11 +31,7 @@ hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
     lastCone_ = {light.innerConeRadians, light.outerConeRadians, static_cast<float>(cosOuter),
                  static_cast<float>(scale)};
   }
-  const SplitPoint position(light.position);
-  return {plain(position.high),   range,
-          plain(position.low),    spot ? lastCone_.cosOuter : -1.0F,
-          plain(light.direction), spot ? lastCone_.scale : 0.0F,
-          plain(colour)};
+  return {plain(colour), range, plain(light.direction), spot ? lastCone_.cosOuter : -1.0F, lastCone_.scale};
 }
 
 void GpuLights::classify(std::uint32_t slot, float range) {
@@ -61,7 +57,12 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
     globalsChanged_ = true;
   }
   reaches_.resize(slotCount_, Reach::ranged);
-  mirror_.update(context, slotCount_, changes, [&](std::uint32_t slot) {
+  positions_.update(context, slotCount_, changes, [&](std::uint32_t slot) {
+    const SplitPoint position(lights[slot].position);
+    return hlsl::LightPosition{plain(position.high, 0.0F), plain(position.low, 0.0F)};
+  });
+  const bool onlyMoved = std::exchange(editsSeen_, scene.lightEdits()) == scene.lightEdits() && !changes.everything;
+  mirror_.update(context, slotCount_, onlyMoved ? Changes{} : changes, [&](std::uint32_t slot) {
     const hlsl::StoredLight stored = pack(lights[slot], lights.alive(slot));
     classify(slot, stored.range);
     return stored;
@@ -78,7 +79,8 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
   const SplitPoint origin(eye);
   const hlsl::PrepareLightsConstants constants{plain(origin.high), slotCount_, plain(origin.low), globalCount,
                                                exposure};
-  context.dispatch(prepare_, context.constants(constants), {gpu::float4s(mirror_.records()), gpu::uints(globalSlots_)},
+  context.dispatch(prepare_, context.constants(constants),
+                   {gpu::float4s(mirror_.records()), gpu::float4s(positions_.records()), gpu::uints(globalSlots_)},
                    {gpu::float4s(bounds_), gpu::float4s(records_)}, {gpu::divideUp(slotCount_ + globalCount, 256)});
 }
 

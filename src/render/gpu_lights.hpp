@@ -41,6 +41,8 @@ class GpuLights {
   struct {
     float innerRadians = -1.0F, outerRadians = -1.0F, cosOuter = 0.0F, scale = 0.0F;
   } lastCone_;
+  std::uint64_t editsSeen_ = 0;
+  TableMirror positions_{"light positions"};
   TableMirror mirror_{"lights"};
   gpu::Resource globalSlots_, bounds_, records_;
 };

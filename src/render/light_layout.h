@@ -10,17 +10,22 @@ TESSERA_LAYOUT_BEGIN
 static const float noRange = -1.0F;
 static const float directionalRange = -2.0F;
 
-struct StoredLight {
-  float3 position;
-  float range;
-  float3 positionRemainder;
-  float cosOuter;  // -1 for no cone
-  float3 direction;
-  float coneScale;  // 0 for no cone
-  float3 colour;
-  float padding;
+// Apart from the rest, as it is usually all that changes.
+struct LightPosition {
+  float4 high;
+  float4 remainder;
 };
-TESSERA_LAYOUT_SIZE(StoredLight, 64)
+TESSERA_LAYOUT_SIZE(LightPosition, 32)
+
+struct StoredLight {
+  float3 colour;
+  float range;
+  float3 direction;
+  float cosOuter;  // -1 for no cone
+  float coneScale;
+  float3 padding;
+};
+TESSERA_LAYOUT_SIZE(StoredLight, 48)
 
 struct PrepareLightsConstants {
   float3 eye;

@@ -4,7 +4,8 @@
 
 ConstantBuffer<PrepareLightsConstants> frame : register(b0);
 Buffer<float4> stored : register(t0);
-Buffer<uint> globalSlots : register(t1);
+Buffer<float4> positions : register(t1);
+Buffer<uint> globalSlots : register(t2);
 RWBuffer<float4> bounds : register(u0);
 RWBuffer<float4> records : register(u1);
 
@@ -12,17 +13,19 @@ RWBuffer<float4> records : register(u1);
   if (thread >= frame.slotCount + frame.globalCount) return;
   const bool global = thread >= frame.slotCount;
   const uint slot = global ? globalSlots[thread - frame.slotCount] : thread;
-  const StoredLight light = {stored[4 * slot], stored[4 * slot + 1], stored[4 * slot + 2], stored[4 * slot + 3]};
+  const StoredLight light = {stored[3 * slot], stored[3 * slot + 1], stored[3 * slot + 2]};
+  const LightPosition place = {positions[2 * slot], positions[2 * slot + 1]};
 
   const bool ranged = light.range > 0;
   const float3 position = light.range == directionalRange
                               ? -light.direction
-                              : (light.position - frame.eye) + (light.positionRemainder - frame.eyeRemainder);
+                              : (place.high.xyz - frame.eye) + (place.remainder.xyz - frame.eyeRemainder);
   // Bright, but far enough from the end of the floats that no product overflows before a zero meets it.
   const float3 colour = ranged || global ? min(light.colour * frame.exposure, 1e20) : 0;
-  records[3 * thread] = float4(position, ranged ? 1 / (light.range * light.range) : 0);
-  records[3 * thread + 1] = float4(colour, light.coneScale != 0 ? -light.cosOuter * light.coneScale : 1);
-  records[3 * thread + 2] = float4(-light.direction * light.coneScale, 0);
+  const float inverseRangeSquared = ranged ? 1 / (light.range * light.range) : 1e-36;
+  records[3 * thread] = float4(position, light.cosOuter < 0 ? inverseRangeSquared : -inverseRangeSquared);
+  records[3 * thread + 1] = float4(colour, 0);
+  records[3 * thread + 2] = -light.coneScale * float4(light.direction, light.cosOuter);
   if (global) return;
   bounds[2 * thread] = float4(position, ranged ? light.range : 0);
   bounds[2 * thread + 1] = float4(light.direction, light.cosOuter);

@@ -85,21 +85,19 @@ void Scene::removeObject(ObjectHandle object) {
 }
 
 LightHandle Scene::addLight(const Light& light) {
+  ++lightEdits_;
   return lights_.add(preparedLight(light));
 }
 
 void Scene::setLight(LightHandle handle, const Light& light) {
   const Light prepared = preparedLight(light);
   lights_.edit(handle) = prepared;
-}
-
-void Scene::moveLight(LightHandle light, const glm::dvec3& position) {
-  require(allFinite(position), "a light's position is not finite");
-  lights_.edit(light).position = position;
+  ++lightEdits_;
 }
 
 void Scene::removeLight(LightHandle light) {
   lights_.remove(light);
+  ++lightEdits_;
 }
 
 Bounds<double> Scene::bounds(const Object& object) const {

@@ -40,10 +40,12 @@ float3 reflected(Brdf brdf, TesseraIncomingLight light) {
   const float alongSquared = along * along;
   const float halfSquared = acrossSquared + alongSquared;
 
-  const float spread = halfSquared / (acrossSquared + brdf.alphaSquared * alongSquared);
+  const float spread = acrossSquared + brdf.alphaSquared * alongSquared;
   const float lightTerm = sqrt(cosLight * cosLight * (1 - brdf.alphaSquared) + brdf.alphaSquared);
-  const float shadowing = (abs(brdf.cosView) + 1e-7) * lightTerm + cosLight * brdf.viewTerm;
-  const float specular = along > 0 ? brdf.alphaSquared / (2 * pi) * spread * spread / shadowing : 0;
+  // The factors that do not depend on the light are kept together, for the compiler to take out of the loop.
+  const float constant = 2 * pi / brdf.alphaSquared;
+  const float shadowing = (constant * (abs(brdf.cosView) + 1e-7)) * lightTerm + (constant * brdf.viewTerm) * cosLight;
+  const float specular = along > 0 ? halfSquared * halfSquared / (spread * spread * shadowing) : 0;
 
   const float grazing = 1 - 0.5 * sqrt(halfSquared);
   const float grazingSquared = grazing * grazing;

@@ -27,7 +27,7 @@
 #endif
 
 float3 lit(Surface surface, MODEL model, uint index, float3 position) {
-  const TesseraIncomingLight light = tesseraIncomingLight(tesseraLoadLight(lightRecords, index), position);
+  const TesseraIncomingLight light = tesseraIncomingLight(lightRecords, index, position);
 #ifdef CUSTOM_RESPONSE
   return respond(surface, light);
 #else
