@@ -179,7 +179,7 @@ void addBlocks(Scene& scene, const Materials& materials, Random& random) {
     const int lowest = static_cast<int>(-block.position.z / pitch * 3.0F);
     for (int side = 0; side < 4; ++side) {
       for (const float x : {0.0F, lotWidth}) {
-        const Prefab& house = houses[static_cast<std::size_t>(lowest + random.below(9 + 2 * lowest / 3))];
+        const Prefab& house = *(houses.begin() + lowest + random.below(9 + 2 * lowest / 3));
         house.add(scene, block * sideOf(side, lotWidth) * Place{{x, kerbHeight, 0.0F}});
       }
     }
