@@ -1,0 +1,27 @@
+// What the occlusion passes check before they record.
+#pragma once
+
+#include <cstdint>
+#include <tessera/box.hpp>
+
+#include "gpu/context.hpp"
+
+namespace tessera::occlusion {
+
+/// The most that a view of a buffer may hold.
+inline constexpr std::uint64_t mostElements = std::uint64_t{1} << D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
+
+/// Context::begin for a pass that must not be skipped. Throws Error inside a Predication scope.
+void beginUnpredicated(gpu::Context& context, ID3D12GraphicsCommandList* list, const FrameClock& clock);
+
+/// A host's buffer's length; 0 for a texture or a null pointer.
+std::uint64_t bufferBytes(ID3D12Resource* buffer);
+bool allowsUnorderedAccess(ID3D12Resource* buffer);
+
+/// Throws Error for a box that is inside out or not finite.
+void validate(const Box& box);
+
+/// Grows `box` to hold the point.
+void include(Box& box, const Float3& point);
+
+}  // namespace tessera::occlusion
