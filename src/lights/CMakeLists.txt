@@ -4,4 +4,5 @@ tessera_shader(tessera_lights measureDepth measure_depth.hlsl cs main MULTISAMPL
 tessera_shader(tessera_lights measureDepthMultisampled measure_depth.hlsl cs main MULTISAMPLED=1)
 tessera_shader(tessera_lights binLights bin_lights.hlsl cs main)
 tessera_shader(tessera_lights listBins list_bins.hlsl cs main)
-tessera_shader(tessera_lights cullTiles cull_tiles.hlsl cs main)
+tessera_shader(tessera_lights cullTiles cull_tiles.hlsl cs main SQUADS=1)
+tessera_shader(tessera_lights cullCrowdedTiles cull_tiles.hlsl cs main SQUADS=4)

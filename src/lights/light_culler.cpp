@@ -10,6 +10,7 @@
 #include "lights/cull_layout.h"
 #include "lights/transparent_ranges.hpp"
 #include "shaders/binLights.hpp"
+#include "shaders/cullCrowdedTiles.hpp"
 #include "shaders/cullTiles.hpp"
 #include "shaders/listBins.hpp"
 #include "shaders/measureDepth.hpp"
@@ -29,6 +30,9 @@ constexpr std::uint64_t maskBytesPerSet = 64 << 20;
 constexpr std::uint64_t largestPool = 96 << 20;
 // Enough threads to fill a large GPU; with fewer lights than this, several threads share each.
 constexpr std::uint32_t binningThreads = 65536;
+
+// Above this many, a tile gets more threads: the fullest, not their sum, then decide the time.
+constexpr std::uint32_t crowdedLights = 24000;
 
 void check(const LightCullInput& input) {
   gpu::validate(input.view);
@@ -105,7 +109,8 @@ class LightCuller::Passes {
       : context_(device, descriptors, descriptorCount),
         binLights_(device, shaders::binLights, 2, 3, "bin lights"),
         listBins_(device, shaders::listBins, 1, 3, "list the bins' lights"),
-        cullTiles_(device, shaders::cullTiles, 5, 3, "cull the tiles' lights"),
+        cullTiles_{gpu::Kernel(device, shaders::cullTiles, 5, 3, "cull the tiles' lights"),
+                   gpu::Kernel(device, shaders::cullCrowdedTiles, 5, 3, "cull the crowded tiles' lights")},
         measure_{gpu::Kernel(device, shaders::measureDepth, 2, 5, "measure depth"),
                  gpu::Kernel(device, shaders::measureDepthMultisampled, 2, 5, "measure multisampled depth")},
         chosenPoolEntries_(poolEntries) {}
@@ -131,7 +136,7 @@ class LightCuller::Passes {
     context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
                       {plan.listCount[0], plan.listCount[1], plan.setCount});
     context_.dispatch(
-        cullTiles_, constants,
+        cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
         {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_)},
         {uints(pool_), uint4s(records_), uints(counters_)}, {plan.grid.tileColumns, tileRows, plan.setCount});
 
@@ -204,7 +209,7 @@ class LightCuller::Passes {
   gpu::Context context_;
   gpu::Kernel binLights_;
   gpu::Kernel listBins_;
-  gpu::Kernel cullTiles_;
+  std::array<gpu::Kernel, 2> cullTiles_;
   std::array<gpu::Kernel, 2> measure_;
   gpu::Readback readback_{sizeof(std::uint32_t) * hlsl::lightCounterCount};
   std::uint64_t chosenPoolEntries_;

@@ -225,6 +225,17 @@ TEST_F(LightCulling, APoolThatRunsOutDropsNoLightAndGrows) {
   EXPECT_EQ(probe.check(), roomy);
 }
 
+TEST_F(LightCulling, CrowdedTilesLoseNoLightAndStayPruned) {
+  const SyntheticView view(host, {.viewport = {0, 0, 33, 20}}, random);
+  for (const std::size_t count : {9000, 30000}) {
+    const Lights lights = randomLights(view, random, count, 2.0F);
+    const LightCullInput input{.view = view.view(), .depth = view.depth(), .lights = lights};
+    Probe probe(host, view, lights, surfaces(view, random));
+    for (int frame = 0; frame < 3; ++frame) cull(culler, input, probe);
+    EXPECT_LT(probe.check(), static_cast<double>(count) / 10);
+  }
+}
+
 TEST_F(LightCulling, TwoViewsInAFrameShareLightsFromABufferOnAComputeQueue) {
   const SyntheticView first(host, {}, random);
   const SyntheticView second(host, {.reversed = false, .samples = 4, .viewport = {3, 2, 40, 90}}, random);
