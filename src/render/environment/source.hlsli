@@ -6,11 +6,11 @@
 // and dark models both stand out.
 float3 sweep(float3 direction) {
   const float offHorizon = smoothstep(0, 1, abs(direction.y + 0.05));
-  return lerp(0.44, direction.y > -0.05 ? 0.32 : 0.24, offHorizon);
+  return lerp(0.34, direction.y > -0.05 ? 0.25 : 0.17, offHorizon);
 }
 
 float3 seenRadiance(float3 direction, float peak) {
-  return 1.1 * sweep(direction) * sweep(direction);
+  return 1.8 * sweep(direction) * sweep(direction);
 }
 
 // Azimuth turns from +Z towards +X. The size is half the width and height, at a distance of 1.
@@ -29,11 +29,11 @@ float softBox(float3 direction, float azimuthDegrees, float elevationDegrees, fl
 
 // A white surface that faces the key light has a radiance of about 1.
 float3 radianceFrom(float3 direction, float peak) {
-  const float key = 6.0 * softBox(direction, -25, 38, float2(0.32, 0.26));
-  const float fill = 3.2 * softBox(direction, 75, 12, float2(0.18, 0.42));
+  const float key = 8.5 * softBox(direction, -25, 38, float2(0.32, 0.26));
+  const float fill = 2.4 * softBox(direction, 85, 12, float2(0.18, 0.42));
   const float rim = 5.0 * softBox(direction, 165, 32, float2(0.5, 0.14));
   const float side = 3.0 * softBox(direction, -110, 8, float2(0.12, 0.5));
-  const float top = 2.0 * softBox(direction, 60, 78, float2(0.25, 0.25));
+  const float top = 2.4 * softBox(direction, 60, 78, float2(0.25, 0.25));
   return sweep(direction) + (key + fill + rim + side + top);
 }
 

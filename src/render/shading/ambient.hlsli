@@ -18,13 +18,22 @@ float3 glossyLight(float3 normal, float3 toViewer, float roughness) {
 }
 
 #if TIER == 4
-// Grooves reflect like cylinders, whose nearest normal lies in a plane with the viewer (McAuley 2015).
-float3 bentNormalOf(Surface surface) {
-  const float3 stretch = stretchDirectionOf(surface);
-  const float3 groove = cross(surface.normal, stretch);
-  const float unbent = 1 - length(surface.anisotropy) * (1 - surface.roughness);
-  const float3 facing = surface.toViewer - groove * dot(groove, surface.toViewer);
-  return unitOr(lerp(facing, surface.normal, unbent * unbent * (unbent * unbent)), surface.normal);
+// A drawn-out lobe, as a row of round ones. Their normals lean by the quantiles of GGX's slopes.
+float3 stretchedLight(Surface surface) {
+  const uint taps = 16;
+  const float2 alpha = alphasOf(surface);
+  const float spread = sqrt(max(alpha.x * alpha.x - alpha.y * alpha.y, 0));
+  const float3 lean = spread * stretchDirectionOf(surface);
+  // Wide enough to close the gaps between them.
+  const float roughness = sqrt(max(alpha.y, 0.09 * spread));
+  float4 sum = 0;
+  [loop] for (uint i = 0; i < taps; ++i) {
+    const float quantile = (2 * i + 1.0) / taps - 1;
+    const float3 facet = normalize(surface.normal + lean * (quantile * rsqrt(1 - quantile * quantile)));
+    const float weight = max(dot(reflect(-surface.toViewer, facet), surface.normal), 1e-4);
+    sum += weight * float4(glossyLight(facet, surface.toViewer, roughness), 1);
+  }
+  return sum.rgb / sum.a;
 }
 #endif
 
@@ -34,15 +43,14 @@ float3 ambient(Surface surface) {
   const Reflectance dielectric = reflectanceOf(fresnel.rgb, fresnel.a, albedos);
   const Reflectance metal = reflectanceOf(surface.baseColour, 1, albedos);
   float3 diffuse = surface.baseColour * enteringShare(dielectric);
-  float3 glossyNormal = surface.normal;
+  float3 glossy = glossyLight(surface.normal, surface.toViewer, surface.roughness);
 #if TIER == 4
   diffuse *= 1 - surface.transmission;
-  [branch] if (any(surface.anisotropy != 0)) glossyNormal = bentNormalOf(surface);
+  [branch] if (any(surface.anisotropy != 0)) glossy = stretchedLight(surface);
 #endif
   const float3 matt = mattLight(surface.normal);
   float3 sum = matt * lerp(diffuse + dielectric.scattered, metal.scattered, surface.metallic) +
-               glossyLight(glossyNormal, surface.toViewer, surface.roughness) *
-                   lerp(dielectric.glossy, metal.glossy, surface.metallic);
+               glossy * lerp(dielectric.glossy, metal.glossy, surface.metallic);
 #if TIER == 4
   sum *= shareBelowLayers(surface);
   const float coat = coatWeightOf(surface);

@@ -64,9 +64,8 @@ Layers prepareLayers(Surface surface) {
   const float3 stretch = stretchDirectionOf(surface);
   layers.surfaceFromEye = float3x3(stretch, cross(surface.normal, stretch), surface.normal);
   layers.view = mul(layers.surfaceFromEye, surface.toViewer);
-  const float alpha = surface.roughness * surface.roughness;
-  layers.reflection =
-      prepareLobe(float2(lerp(alpha, 1, dot(surface.anisotropy, surface.anisotropy)), alpha), layers.view);
+
+  layers.reflection = prepareLobe(alphasOf(surface), layers.view);
 
   const float passing = shareBelowLayers(surface);
   const float4 dielectric = dielectricFresnelOf(surface);

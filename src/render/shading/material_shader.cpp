@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <future>
 #include <map>
 #include <sstream>
 #include <tessera/error.hpp>
@@ -104,9 +105,13 @@ class Compiler {
 
 std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file) {
   Compiler compiler(file);
-  return std::make_shared<const MaterialShader>(MaterialShader{compiler.compile("alpha_test.hlsl", false),
-                                                               compiler.compile("shade.hlsl", false),
-                                                               compiler.compile("shade.hlsl", true)});
+  // The quickest goes first: it finds most errors, and reads all of the user's files.
+  MaterialShader shader{.alphaTest = compiler.compile("alpha_test.hlsl", false)};
+  auto transparent =
+      std::async(std::launch::async, [compiler]() mutable { return compiler.compile("shade.hlsl", true); });
+  shader.opaque = compiler.compile("shade.hlsl", false);
+  shader.transparent = transparent.get();
+  return std::make_shared<const MaterialShader>(std::move(shader));
 }
 
 }  // namespace tessera

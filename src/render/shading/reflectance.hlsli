@@ -77,6 +77,12 @@ float3 stretchDirectionOf(Surface surface) {
   return across(surface.normal, surface.anisotropy.x * surface.tangent + surface.anisotropy.y * surface.bitangent);
 }
 
+// Along that direction, and across it.
+float2 alphasOf(Surface surface) {
+  const float alpha = surface.roughness * surface.roughness;
+  return float2(lerp(alpha, 1, dot(surface.anisotropy, surface.anisotropy)), alpha);
+}
+
 // A surface that bends no light cannot blur it either.
 float transmissionAlphaOf(Surface surface) {
   return surface.roughness * surface.roughness * saturate(2 * surface.ior - 2);
