@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 #include <tessera/camera.hpp>
@@ -37,6 +38,39 @@ Bounds<double> boxToFrame(const Scene& scene) {
   return {centre - 0.5, centre + 0.5};
 }
 
+/// What must be in view, measured from the box's centre: the vertices, or the box's corners if those are too many.
+std::vector<glm::dvec3> pointsToFrame(const Scene& scene, const Bounds<double>& box) {
+  constexpr std::size_t mostVertices = 500'000;
+  const glm::dvec3 centre = (box.low + box.high) / 2.0;
+  std::vector<glm::dvec3> points;
+  bool complete = true;
+  for (std::uint32_t slot = 0; slot < scene.objects().slotCount() && complete; ++slot) {
+    if (!scene.objects().alive(slot)) continue;
+    const Object& object = scene.objects()[slot];
+    const std::vector<glm::vec3>& positions = scene.meshes()[object.mesh].positions;
+    complete = points.size() + positions.size() <= mostVertices;
+    for (std::size_t i = 0; i < positions.size() && complete; ++i) {
+      points.push_back(glm::dmat3(object.worldFromObject.linear) * glm::dvec3(positions[i]) +
+                       (object.worldFromObject.translation - centre));
+    }
+  }
+  if (complete && std::ranges::adjacent_find(points, std::not_equal_to()) != points.end()) return points;
+  points.clear();
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    points.push_back(glm::mix(box.low, box.high, glm::bvec3(corner & 1U, corner & 2U, corner & 4U)) - centre);
+  }
+  return points;
+}
+
+/// Moves the eye along one of the camera's axes until the margins on both sides are equal, by Newton's method.
+void centreAlong(int axis, glm::dvec3& eye, const std::vector<glm::dvec3>& points) {
+  const auto slope = [&](const glm::dvec3& point) { return (point[axis] - eye[axis]) / (eye.z - point.z); };
+  for (int step = 0; step < 4; ++step) {
+    const auto [low, high] = std::ranges::minmax(points, {}, slope);
+    eye[axis] += (slope(low) + slope(high)) / (1.0 / (eye.z - low.z) + 1.0 / (eye.z - high.z));
+  }
+}
+
 }  // namespace
 
 Camera lookAt(const glm::dvec3& eye, const glm::dvec3& target, float yFovRadians) {
@@ -60,18 +94,24 @@ Camera frameScene(const Scene& scene, float aspect, float yFovRadians) {
   const glm::dmat3 basis = uprightBasis(
       {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)});
 
-  // Slide each side plane of the frustum in until it touches the box. Opposite planes meet at the eye.
-  const auto reach = [&](const glm::dvec3& direction) { return glm::dot(glm::abs(direction), half); };
-  constexpr double filled = 0.94;
+  std::vector<glm::dvec3> points = pointsToFrame(scene, box);
+for (glm::dvec3& point : points) point = point * basis;
+
+// Slide each side plane of the frustum in until it touches a point. Opposite planes meet at the eye.
+  const auto reach = [&](const glm::dvec3& direction) { const auto along = [&](const glm::dvec3& point) { return glm::dot(direction, point); };
+return along(std::ranges::max(points, {}, along)); };
+const glm::dmat3 axes(1.0);
+  constexpr double filled = 0.88;
   const glm::dvec2 slope = filled * std::tan(yFovRadians / 2.0) * glm::dvec2(aspect, 1.0);
-  glm::dvec3 eye(0.0, 0.0, 1.01 * reach(basis[2]));
+  glm::dvec3 eye(0.0, 0.0, reach(axes[2]) + 0.01 * glm::length(half));
   for (int axis = 0; axis < 2; ++axis) {
-    const double positive = reach(basis[2] * slope[axis] + basis[axis]);
-    const double negative = reach(basis[2] * slope[axis] - basis[axis]);
+    const double positive = reach(axes[2] * slope[axis] + axes[axis]);
+    const double negative = reach(axes[2] * slope[axis] - axes[axis]);
     eye[axis] = (positive - negative) / 2.0;
     eye.z = std::max(eye.z, (positive + negative) / (2.0 * slope[axis]));
   }
-  return perspective(centre + basis * eye, basis, yFovRadians, eye.z);
+  for (int axis = 0; axis < 2; ++axis) centreAlong(axis, eye, points);
+return perspective(centre + basis * eye, basis, yFovRadians, eye.z - reach(axes[2]));
 }
 
 void validate(const Camera& camera) {

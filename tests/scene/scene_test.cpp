@@ -17,9 +17,12 @@ Mesh triangle() {
 
 Scene sceneWithBox(const glm::vec3& size, const glm::dvec3& corner) {
   Scene scene;
-  const MeshHandle mesh =
-      scene.addMesh({.topology = Topology::lines, .positions = {glm::vec3(0), size}, .indices = {0, 1}});
-  scene.addObject(mesh, scene.addMaterial({}), {.translation = corner});
+  Mesh mesh{.topology = Topology::points};
+  for (std::uint32_t i = 0; i < 8; ++i) {
+    mesh.positions.push_back(size * glm::vec3(i & 1U, i >> 1U & 1U, i >> 2U));
+    mesh.indices.push_back(i);
+  }
+  scene.addObject(scene.addMesh(mesh), scene.addMaterial({}), {.translation = corner});
   return scene;
 }
 
@@ -163,12 +166,29 @@ TEST(Camera, FramesAnyBoxTightlyFromTheFrontAndAbove) {
       for (const float aspect : {0.3F, 16.0F / 9}) {
         const Scene scene = sceneWithBox(shape * scale, {6e6, -20, 3});
         const Camera camera = frameScene(scene, aspect);
-        EXPECT_NEAR(reachOfCorners(scene, camera, aspect), 0.94, 0.01);
+        EXPECT_NEAR(reachOfCorners(scene, camera, aspect), 0.88, 0.01);
         const glm::vec3 forward = camera.orientation * glm::vec3(0, 0, -1);
         EXPECT_TRUE(forward.z < -0.5F && forward.y < 0 && forward.x < 0);
       }
     }
   }
+}
+
+TEST(Camera, CentresTheShapeRatherThanItsBox) {
+  const std::vector<glm::vec3> corners{{0, 0, 0}, {9, 1, -7}, {1, 2, 0}};
+  Scene scene;
+  scene.addObject(scene.addMesh({.positions = corners, .indices = {0, 1, 2}}), scene.addMaterial({}));
+  const Camera camera = frameScene(scene, 1);
+  glm::vec2 low(9.0F);
+  glm::vec2 high(-9.0F);
+  for (const glm::vec3& corner : corners) {
+    const glm::vec3 view = glm::inverse(camera.orientation) * (corner - glm::vec3(camera.position));
+    const glm::vec2 shown = glm::vec2(view) / (-view.z * std::tan(camera.yFovRadians / 2));
+    low = glm::min(low, shown);
+    high = glm::max(high, shown);
+  }
+  EXPECT_LT(glm::length(low + high), 1e-3F);
+  EXPECT_NEAR(high.x, 0.88F, 1e-3F);
 }
 
 TEST(Camera, FramesAPointAndAnEmptyScene) {
