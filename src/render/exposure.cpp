@@ -58,7 +58,7 @@ std::optional<float> meterSurfaces(const TrialRender& render, float ev100) {
   return ev100;
 }
 
-// At which a white surface that faces the environment's light is just white.
+// At which a white surface on the lit side is just white.
 std::optional<float> meterEnvironment(const Scene& scene, const RenderSettings& settings) {
   const Environment kind = environmentOf(scene, settings);
   if (kind == Environment::none) return std::nullopt;

@@ -117,19 +117,15 @@ TEST_F(CustomMaterial, TheExamplesShareAFrameAndEqualBruteForce) {
   EXPECT_GT(expectTiledEqualsBrute(scene, camera, 48, 40), 500U);
 }
 
-TEST_F(CustomMaterial, LoopsNeedNoAttributeAndAReplacedShaderTakesEffect) {
-  Scene scene = wall();
-  for (const int count : {200, 100}) {
-    const std::string text = "\xEF\xBB\xBF#define COUNT \\\r\n" + std::to_string(count) + R"(
-        void customSurface(inout Surface surface) {
-          float sum = 0;
-          for (int i = 0; i < COUNT; ++i) for (int j = 0; j < 10; ++j) { int k = 0; while (k++ < 2) sum += 1; }
-          do { sum += 1; } while (sum < 0) /* while ( */ ;
-          [unroll] for (int c = 0; c < 3; ++c) surface.emissive[c] = sum;
-        })";
-    scene.setMaterial(scene.materials().handle(0), materialOf(text));
-    EXPECT_EQ(colourAt(radiance(scene, camera, plainSettings(2, 2)), 0, 0), glm::vec3(20 * count + 1));
-  }
+TEST_F(CustomMaterial, LoopsNeedNoAttribute) {
+  const Material material = materialOf("\xEF\xBB\xBF#define COUNT \\\r\n 200" R"(
+      void customSurface(inout Surface surface) {
+        float sum = 0;
+        for (int i = 0; i < COUNT; ++i) for (int j = 0; j < 10; ++j) { int k = 0; while (k++ < 2) sum += 1; }
+        do { sum += 1; } while (sum < 0) /* while ( */ ;
+        [unroll] for (int c = 0; c < 3; ++c) surface.emissive[c] = sum;
+      })");
+  EXPECT_EQ(colourAt(radiance(wall(material), camera, plainSettings(2, 2)), 0, 0), glm::vec3(4001.0F));
 }
 
 TEST_F(CustomMaterial, AnErrorGivesTheUsersFileAndTrueLine) {

@@ -19,14 +19,27 @@ Scene wall(const Material& material, const glm::dvec3& centre) {
   return scene;
 }
 
+Material flatColour(const glm::vec4& colour, AlphaMode mode) {
+  return {.baseColour = colour, .alphaMode = mode, .unlit = true};
+}
+
+Camera facingTheQuad() {
+  return orthographic({0, 0, 8}, {0, 0, 0}, 1.0F, 16.0F);
+}
+
 void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
+  expectTheFormulas(scene, camera, settings, scene.materials()[0]);
+}
+
+void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSettings& settings,
+                       const Material& factors, const glm::dvec3& normal) {
   const HdrImage image = radiance(scene, camera, settings);
   const double z = scene.objects()[0].worldFromObject.translation.z;
   ASSERT_GT(litPixels(image), 0U);
   for (std::uint32_t y = 0; y < image.height; ++y) {
     for (std::uint32_t x = 0; x < image.width; ++x) {
       const Ray ray = rayThrough(camera, x, y, image.width, image.height);
-      const glm::dvec3 expected = expectedRadiance(scene, scene.materials()[0], ray.atZ(z), {0, 0, 1}, -ray.direction);
+      const glm::dvec3 expected = expectedRadiance(scene, factors, ray.atZ(z), normal, -ray.direction);
       ASSERT_TRUE(closeTo(colourAt(image, x, y), expected)) << "at " << x << ", " << y;
     }
   }

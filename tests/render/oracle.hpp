@@ -25,14 +25,14 @@ struct Incoming {
 /// Linear light as an sRGB level from 0 to 255, unrounded.
 double srgbByte(double linear);
 
+/// And back.
+double linearFromSrgb(double byte);
+
 /// KHR_lights_punctual.
 Incoming incoming(const Light& light, const glm::dvec3& point);
 
-/// Appendix B, from the material's factors.
-glm::dvec3 brdf(const Material& material, const glm::dvec3& normal, const glm::dvec3& toViewer,
-                const glm::dvec3& toLight);
-
-/// What leaves a point under all of the scene's lights, its own emission included.
+/// What leaves a point under all of the scene's lights, its own emission included: Appendix B and the
+/// KHR_materials extensions, from the material's factors. The tangent is the direction nearest to +X.
 glm::dvec3 expectedRadiance(const Scene& scene, const Material& material, const glm::dvec3& point,
                             const glm::dvec3& normal, const glm::dvec3& toViewer);
 

@@ -75,7 +75,8 @@ EnvironmentMaps prefilter(gpu::Context& context, gpu::Resource& panorama, float 
     const gpu::Binding target = oneMip(pyramid.get(), Kind::array, mip);
     if (mip > 0) return halve.run({.size = size >> mip}, oneMip(pyramid.get(), Kind::cube, mip - 1), {target});
     // In the middle of a face, a texel is 1 / (π * size) of a turn wide.
-    const auto taps = panorama ? static_cast<std::uint32_t>(panorama.get()->GetDesc().Width) / (3 * size) + 1 : 1;
+    const auto width = panorama ? static_cast<std::uint32_t>(panorama.get()->GetDesc().Width) : 0;
+const std::uint32_t taps = panorama ? std::max(width / (3 * size) + 1, 3U) : 1;
     capture.run({.size = size, .taps = taps, .peak = peak, .scale = 1.0F / maps.nits},
                 panorama ? gpu::texture(panorama) : gpu::texture(nullptr),
                 {target, oneMip(maps.glossy, Kind::array, 0)});

@@ -54,8 +54,8 @@ Brightness brightnessOf(const HdrImage& image) {
       lean += share * glm::dvec3(radius * bearing, height);
     }
   }
-  // Exact for an even sky, for one sun, and for their sum.
-  return {peak, static_cast<float>(std::min<double>(mean + 3 * glm::length(lean), peak))};
+  // Facing a sun it would be mean + 3 * lean, but few surfaces do, and exposing for those would blacken the sky.
+  return {peak, static_cast<float>(std::min<double>(mean + 1.2 * glm::length(lean), peak))};
 }
 
 }  // namespace tessera::render

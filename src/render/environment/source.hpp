@@ -11,7 +11,7 @@ Environment environmentOf(const Scene& scene, const RenderSettings& settings);
 /// In nits. The defaults are the studio's.
 struct Brightness {
   float peak = 16.0F;  ///< Of any channel, where it is finite.
-  float white = 1.0F;  ///< The luminance of a matt white surface that faces the light.
+  float white = 1.0F;  ///< The luminance of a matt white surface on the lit side.
 };
 
 /// Reads all of an equirectangular image.
