@@ -1,4 +1,4 @@
-if(TESSERA_FILES)
+if(TARGET tessera_app)
   add_executable(light_ratio light_ratio.cpp)
   tessera_configure(light_ratio)
   target_link_libraries(light_ratio PRIVATE tessera_app)

@@ -1,19 +1,41 @@
-# tessera::d3d12: the system's Direct3D 12 on Windows, and vkd3d 2.1 or newer elsewhere.
-add_library(tessera::d3d12 INTERFACE IMPORTED GLOBAL)
-if(WIN32)
-  target_link_libraries(tessera::d3d12 INTERFACE d3d12 dxgi)
-  return()
-endif()
+# Finds Direct3D 12: the system's on Windows, and vkd3d 2.1 or newer elsewhere. Also part of the installed package.
 
-find_package(Threads REQUIRED)
-find_path(VKD3D_INCLUDE_DIR vkd3d_utils.h PATH_SUFFIXES vkd3d REQUIRED)
-file(STRINGS "${VKD3D_INCLUDE_DIR}/vkd3d.h" vkd3d_is_recent REGEX "VKD3D_API_VERSION_2_1")
-if(NOT vkd3d_is_recent)
-  message(FATAL_ERROR "The vkd3d in ${VKD3D_INCLUDE_DIR} is older than 2.1. Add a newer one to CMAKE_PREFIX_PATH.")
-endif()
-target_include_directories(tessera::d3d12 INTERFACE "${VKD3D_INCLUDE_DIR}")
-foreach(part IN ITEMS vkd3d-utils vkd3d vkd3d-shader)
-  find_library(VKD3D_LIBRARY_${part} ${part} REQUIRED)
-  target_link_libraries(tessera::d3d12 INTERFACE "${VKD3D_LIBRARY_${part}}")
-endforeach()
-target_link_libraries(tessera::d3d12 INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+function(tessera_is_recent_vkd3d result folder)
+  file(STRINGS "${folder}/vkd3d.h" recent REGEX "VKD3D_API_VERSION_2_1")
+  if(NOT recent)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# tessera_find_direct3d(<folder>)
+# Defines tessera::d3d12, unless the host has. A vkd3d on the host's search path wins over the one under <folder>.
+# Defines nothing if there is neither.
+function(tessera_find_direct3d bundled)
+  if(TARGET tessera::d3d12)
+    return()
+  endif()
+  if(WIN32)
+    add_library(tessera::d3d12 INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(tessera::d3d12 INTERFACE d3d12 dxgi)
+    return()
+  endif()
+
+  find_path(VKD3D_INCLUDE_DIR vkd3d_utils.h PATHS "${bundled}/include" PATH_SUFFIXES vkd3d
+    VALIDATOR tessera_is_recent_vkd3d)
+  if(NOT VKD3D_INCLUDE_DIR)
+    return()
+  endif()
+  # The libraries must be those of the headers: the system may have an older vkd3d too.
+  string(REGEX REPLACE "/include(/vkd3d)?/?$" "" prefix "${VKD3D_INCLUDE_DIR}")
+  set(libraries "")
+  foreach(part IN ITEMS vkd3d-utils vkd3d vkd3d-shader)
+    find_library(VKD3D_LIBRARY_${part} ${part} PATHS "${prefix}"
+      PATH_SUFFIXES "lib/${CMAKE_LIBRARY_ARCHITECTURE}" lib64 lib NO_DEFAULT_PATH REQUIRED)
+    list(APPEND libraries "${VKD3D_LIBRARY_${part}}")
+  endforeach()
+
+  find_package(Threads REQUIRED)
+  add_library(tessera::d3d12 INTERFACE IMPORTED GLOBAL)
+  target_include_directories(tessera::d3d12 INTERFACE "${VKD3D_INCLUDE_DIR}")
+  target_link_libraries(tessera::d3d12 INTERFACE ${libraries} Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()

@@ -1,4 +1,5 @@
 # What all of Tessera's own targets have in common.
+include(Utf8)
 
 # The language level, the warnings, and the private include paths.
 function(tessera_configure target)
@@ -8,19 +9,26 @@ function(tessera_configure target)
   # vkd3d's headers use GNU's typeof.
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS ON COMPILE_WARNING_AS_ERROR ${TESSERA_WERROR}
     RUNTIME_OUTPUT_DIRECTORY "${tessera_BINARY_DIR}/bin")
+  tessera_use_utf8(${target})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8)
+    target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /Zc:preprocessor /bigobj)
   else()
     # Descriptions are filled with designated initializers, which leave the other fields at their defaults.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
   endif()
 endfunction()
 
+# Makes tessera_<name> known as tessera::<name>, here and once installed.
+function(tessera_publish name)
+  add_library(tessera::${name} ALIAS tessera_${name})
+  set_target_properties(tessera_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
 # The static library tessera::<name>.
 function(tessera_library name)
   add_library(tessera_${name} STATIC ${ARGN})
-  add_library(tessera::${name} ALIAS tessera_${name})
-  set_target_properties(tessera_${name} PROPERTIES EXPORT_NAME ${name})
+  tessera_publish(${name})
   tessera_configure(tessera_${name})
   target_include_directories(tessera_${name} PUBLIC "$<BUILD_INTERFACE:${tessera_SOURCE_DIR}/include>")
 endfunction()

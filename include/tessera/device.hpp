@@ -26,8 +26,9 @@ struct DeviceOptions {
   /// An index into listAdapters(), or part of a name. Empty: the fastest that works.
   std::string adapter;
   /// Turns on the debug layer (Windows) or the Vulkan validation layers (Linux), if they are installed.
+  /// On Windows, set it before the process has any device: the runtime removes those that exist.
   bool debug = false;
-  /// Hears the runtime, on any thread. On Linux the device created last hears all of it.
+  /// Hears the runtime, on any thread. The device created last hears all of it.
   MessageCallback onMessage;
 };
 

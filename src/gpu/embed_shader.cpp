@@ -1,52 +1,89 @@
-// The build's tool: compiles one shader into a C++ header, and lists the files that it read.
-//   embed_shader HEADER FILE STAGE ENTRY PROJECT_DIR [NAME=VALUE...]
+// The tool behind tessera_add_shader: compiles one shader into a C++ header, and lists the files that it read.
 #include <fstream>
 #include <iostream>
+#include <span>
+#include <tessera/error.hpp>
 
 #include "gpu/shader_compiler.hpp"
 
+namespace {
+
 namespace fs = std::filesystem;
-using namespace tessera::gpu;
+using namespace tessera;
+
+constexpr const char* usage =
+    "usage: tessera_embed_shader HEADER NAMESPACE::NAME FILE vs|ps|cs ENTRY [-DNAME[=VALUE]] [-IFOLDER] [-WX]";
+
+fs::path pathOf(std::string_view utf8) {
+  return std::u8string(utf8.begin(), utf8.end());
+}
+
+void write(const std::string& file, const std::string& text) {
+  fs::create_directories(fs::absolute(pathOf(file)).parent_path());
+  std::ofstream out(pathOf(file), std::ios::binary);
+  if (!(out << text << std::flush)) throw Error("cannot write " + file);
+}
+
+std::string headerText(const std::string& symbol, std::span<const std::uint8_t> code) {
+  const std::size_t split = symbol.rfind("::");
+  std::string text = "#pragma once\nnamespace " + symbol.substr(0, split) +
+                     " {\nalignas(4) inline constexpr unsigned char " + symbol.substr(split + 2) + "[] = {";
+  for (const std::uint8_t byte : code) text += std::to_string(byte) + ',';
+  return text + "};\n}\n";
+}
+
+// A rule in Make's syntax, which Ninja and CMake read.
+std::string dependencyText(const std::string& header, const std::vector<std::string>& read) {
+  const auto escaped = [](const std::string& path) {
+    std::string text;
+    for (const char letter : path) {
+      if (letter == ' ' || letter == '#') text += '\\';
+      if (letter == '$') text += '$';
+      text += letter;
+    }
+    return text;
+  };
+  std::string rule = escaped(header) + ':';
+  for (const std::string& path : read) rule += ' ' + escaped(path);
+  return rule + '\n';
+}
+
+}  // namespace
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const fs::path header = arguments.at(0);
-  const fs::path project = arguments.at(4);
-  // An empty list would make Ninja run this on every build.
-  std::vector<std::string> read{arguments.at(1)};
-  const auto findInclude = [&](const std::string& name, const std::string& includer) -> std::optional<ShaderSource> {
-    for (const fs::path& folder : {fs::path(includer).parent_path(), project / "shaders", project / "src"}) {
-      if (auto source = readShaderSource(folder / name)) {
-        read.push_back(source->name);
-        return source;
+  if (arguments.size() < 5 || arguments[1].find("::") == std::string::npos) throw Error(usage);
+  const std::string& header = arguments[0];
+  const std::optional<gpu::ShaderSource> source = gpu::readShaderSource(pathOf(arguments[2]));
+  if (!source) throw Error("cannot read " + arguments[2]);
+
+  gpu::ShaderRequest request{*source, arguments[3], arguments[4]};
+  std::vector<fs::path> folders(1);  // The first is the includer's.
+  for (const std::string& option : std::span(arguments).subspan(5)) {
+    if (option.starts_with("-D")) {
+      request.defines.push_back(option.substr(2) + (option.find('=') == std::string::npos ? "=1" : ""));
+    } else if (option.starts_with("-I")) {
+      folders.push_back(pathOf(option.substr(2)));
+    } else if (option == "-WX") {
+      request.warningsAreErrors = true;
+    } else {
+      throw Error(usage);
+    }
+  }
+
+  std::vector<std::string> read{source->name};
+  request.findInclude = [&](const std::string& name, const std::string& includer) -> std::optional<gpu::ShaderSource> {
+    folders.front() = pathOf(includer).parent_path();
+    for (const fs::path& folder : folders) {
+      if (auto found = gpu::readShaderSource(folder / pathOf(name))) {
+        read.push_back(found->name);
+        return found;
       }
     }
     return std::nullopt;
   };
-  const std::vector<std::uint8_t> code = compileShader({readShaderSource(arguments.at(1)).value(),
-                                                        arguments.at(2),
-                                                        arguments.at(3),
-                                                        {arguments.begin() + 5, arguments.end()},
-                                                        findInclude});
-
-  std::ofstream out(header);
-  out.exceptions(std::ios::failbit);
-  out << "#pragma once\nnamespace tessera::shaders {\nalignas(4) inline constexpr unsigned char "
-      << header.stem().string() << "[] = {";
-  for (const std::uint8_t byte : code) out << unsigned{byte} << ',';
-  out << "};\n}\n" << std::flush;
-
-  std::ofstream dependencies(header.string() + ".d");
-  const auto writePath = [&](const std::string& path) {
-    for (const char letter : path) dependencies << (letter == ' ' || letter == '#' ? "\\" : "") << letter;
-  };
-  writePath(header.generic_string());
-  dependencies << ':';
-  for (const std::string& path : read) {
-    dependencies << ' ';
-    writePath(path);
-  }
-  dependencies << '\n';
+  write(header, headerText(arguments[1], gpu::compileShader(request)));
+  write(header + ".d", dependencyText(header, read));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

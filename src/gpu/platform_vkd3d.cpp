@@ -9,11 +9,11 @@
 #include <cstdarg>
 #include <cstdio>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 
 #include "gpu/check.hpp"
+#include "gpu/runtime_log.hpp"
 #include "gpu/vulkan_drivers.hpp"
 
 namespace tessera::gpu {
@@ -24,23 +24,12 @@ using Instance = std::shared_ptr<vkd3d_instance>;
 // Private data on our devices: the vkGetInstanceProcAddr that they were made with.
 constexpr GUID driverKey{0x6f1d3c52, 0x8a47, 0x4be0, {0x9d, 0x31, 0x52, 0xc7, 0x0e, 0x64, 0xa9, 0x1b}};
 
-// vkd3d has one log for the process.
-std::mutex listenerMutex;
-MessageCallback listener;
-
-void tell(std::string_view text) {
-  while (text.ends_with('\n')) text.remove_suffix(1);
-  const std::scoped_lock lock(listenerMutex);
-  if (listener && !text.empty()) listener(Severity::debug, text);
-}
-
 void listen(const MessageCallback& callback) {
-  const std::scoped_lock lock(listenerMutex);
-  listener = callback;
+  listenToRuntime(callback);
   vkd3d_utils_set_log_callback([](const char* format, va_list arguments) {
     std::array<char, 1024> line{};
     std::vsnprintf(line.data(), line.size(), format, arguments);
-    tell(line.data());
+    reportFromRuntime(Severity::debug, line.data());
   });
 }
 

@@ -24,9 +24,10 @@ struct ShaderRequest {
   std::string entry;
   std::vector<std::string> defines;  ///< Each NAME=VALUE.
   IncludeFinder findInclude;
+  bool warningsAreErrors = false;  ///< DXC only.
 };
 
-/// Throws Error with the compiler's messages, a line each. Warnings alone are no failure.
+/// Throws Error with the compiler's messages, a line each.
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request);
 
 /// Nothing if it is no readable, regular file. A UTF-8 byte order mark is dropped.

@@ -23,9 +23,11 @@ PFN_vkGetInstanceProcAddr loadSystemLoader() {
 
 PFN_vkGetInstanceProcAddr loadCpuDriver() {
   std::error_code ignored;
-  const auto installed = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "../lib/tessera";
-  for (const std::filesystem::path& folder : {installed, std::filesystem::path(TESSERA_CPU_DRIVER_DIR)}) {
-    void* library = dlopen((folder / "libvulkan_lvp.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+  const std::filesystem::path name = "libtessera_cpu_driver.so";
+  const auto beside = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "../lib/tessera" / name;
+  // The bare name is looked for on the program's run path, to which linking tessera::gpu adds our folder.
+  for (const std::filesystem::path& file : {beside, name}) {
+    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) continue;
     using Negotiate = VkResult (*)(std::uint32_t*);
     std::uint32_t interfaceVersion = 5;
