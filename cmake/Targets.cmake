@@ -1,21 +1,30 @@
 # What all of Tessera's own targets have in common.
 include(Utf8)
 
+function(tessera_warn target)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${TESSERA_WERROR})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4)
+  else()
+    # Descriptions are filled with designated initializers, which leave the other fields at their defaults.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  endif()
+endfunction()
+
 # The language level, the warnings, and the private include paths.
 function(tessera_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE
     "${tessera_SOURCE_DIR}/src" "${tessera_SOURCE_DIR}/shaders" "${tessera_BINARY_DIR}/generated")
   # vkd3d's headers use GNU's typeof.
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS ON COMPILE_WARNING_AS_ERROR ${TESSERA_WERROR}
-    RUNTIME_OUTPUT_DIRECTORY "${tessera_BINARY_DIR}/bin")
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS ON RUNTIME_OUTPUT_DIRECTORY "${tessera_BINARY_DIR}/bin")
+  tessera_warn(${target})
   tessera_use_utf8(${target})
   if(MSVC)
     target_compile_definitions(${target} PRIVATE NOMINMAX _CRT_SECURE_NO_WARNINGS)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /Zc:preprocessor /bigobj)
+    target_compile_options(${target} PRIVATE /utf-8 /Zc:preprocessor /bigobj)
   else()
-    # Descriptions are filled with designated initializers, which leave the other fields at their defaults.
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+    target_compile_options(${target} PRIVATE -fno-math-errno)
   endif()
 endfunction()
 

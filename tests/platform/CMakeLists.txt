@@ -1,0 +1,15 @@
+# The examples are a project of their own. In this build they get Tessera's warnings.
+get_directory_property(examples DIRECTORY "${tessera_SOURCE_DIR}/examples" BUILDSYSTEM_TARGETS)
+foreach(example IN LISTS examples)
+  tessera_warn(${example})
+endforeach()
+
+tessera_tests(platform SOURCES device_test.cpp examples_test.cpp programs.cpp shader_tool_test.cpp
+  LIBRARIES tessera::gpu)
+add_dependencies(platform_tests ${examples})
+target_compile_definitions(platform_tests PRIVATE
+  EXAMPLES_DIR="$<TARGET_FILE_DIR:light_culling>" SHADER_TOOL="$<TARGET_FILE:tessera_embed_shader>")
+if(TESSERA_FILES)
+  target_compile_definitions(platform_tests PRIVATE TESSERA_HAS_FILES)
+  target_link_libraries(platform_tests PRIVATE tessera::files)
+endif()
