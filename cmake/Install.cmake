@@ -1,12 +1,14 @@
 # What `cmake --install` copies. The tree may be moved afterwards: nothing in it names its own place.
-# scripts/install.sh adds the CPU driver and the libraries' licences. See docs/installing.md.
+# scripts/install adds the CPU driver and the libraries' licences. See docs/installing.md.
 include(CMakePackageConfigHelpers)
 set(package lib/cmake/tessera)
 set(private lib/tessera)
+add_custom_target(tessera_installed)
 
 # Each component has its own export file, so that a host needs only the dependencies of those that it asks for.
 function(tessera_install_component component)
   list(TRANSFORM ARGN PREPEND tessera_)
+  add_dependencies(tessera_installed ${ARGN})
   install(TARGETS ${ARGN} EXPORT ${component} ARCHIVE DESTINATION lib RUNTIME DESTINATION bin
     INCLUDES DESTINATION include)
   install(EXPORT ${component} NAMESPACE tessera:: FILE tessera-${component}.cmake DESTINATION ${package})
@@ -26,7 +28,7 @@ function(tessera_install_libraries result)
     list(APPEND names "${name}")
   endforeach()
   set(${result} "${names}" PARENT_SCOPE)
-  # For scripts/install.sh, which looks up their licences.
+  # For scripts/install, which looks up their licences.
   list(JOIN ARGN "\n" lines)
   file(WRITE "${tessera_BINARY_DIR}/bundled-libraries.txt" "${lines}\n")
 endfunction()
@@ -47,6 +49,7 @@ set(programs "")
 foreach(program IN ITEMS tessera tessera-view)
   if(TARGET ${program})
     list(APPEND programs ${program})
+    add_dependencies(tessera_installed ${program})
     set_target_properties(${program} PROPERTIES INSTALL_RPATH "$ORIGIN/../${private}")
     install(TARGETS ${program} DESTINATION bin)
     if(WIN32)
@@ -79,7 +82,7 @@ endif()
 install(DIRECTORY include/tessera shaders/tessera DESTINATION include)
 install(DIRECTORY examples DESTINATION share/tessera)
 install(DIRECTORY docs DESTINATION share/doc/tessera)
-install(FILES LICENSE DESTINATION share/doc/tessera)
+install(FILES LICENSE THIRD_PARTY.md DESTINATION share/doc/tessera)
 install(FILES README.md DESTINATION share/doc/tessera OPTIONAL)
 
 configure_file(cmake/tessera-config.cmake.in package/tessera-config.cmake @ONLY)
