@@ -18,7 +18,8 @@ function(tessera_tests name)
   # One process for all its tests, so that they share a device. Mesa's device selection layer complains
   # on a machine with no desktop.
   add_test(NAME ${name} COMMAND ${name}_tests)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT NODEVICE_SELECT=1)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT NODEVICE_SELECT=1 LABELS ${folder})
 endfunction()
 
 add_subdirectory(support)
