@@ -86,13 +86,14 @@ void ForwardRenderer::createPipelines() {
   slots[gridConstantsSlot].Descriptor = {.ShaderRegister = 1};
   slots[gridTableSlot].ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
   slots[gridTableSlot].DescriptorTable = {1, &gridViews};
-  root_ = host_.rootSignature(slots);
+  shadeRoot_ = host_.rootSignature(slots);
+  depthRoot_ = host_.rootSignature(std::span(slots).first(gridConstantsSlot));
 
   const std::array<D3D12_INPUT_ELEMENT_DESC, 2> inputs{
       {{"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0, D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA, 0},
        {"OBJECT", 0, DXGI_FORMAT_R32_UINT, 1, 0, D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA, 1}}};
   D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{
-      .pRootSignature = root_.get(),
+      .pRootSignature = depthRoot_.get(),
       .VS = {shaders::forwardVertex, sizeof shaders::forwardVertex},
       .SampleMask = ~0U,
       .RasterizerState = {.FillMode = D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_BACK, .DepthClipEnable = TRUE},
@@ -103,6 +104,7 @@ void ForwardRenderer::createPipelines() {
       .SampleDesc = {1, 0}};
   check(host_.device()->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(depthPipeline_.put())));
 
+  desc.pRootSignature = shadeRoot_.get();
   desc.PS = {shaders::forwardPixel, sizeof shaders::forwardPixel};
   desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ZERO, D3D12_COMPARISON_FUNC_EQUAL};
   desc.BlendState.RenderTarget[0].RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL;
@@ -131,7 +133,7 @@ void ForwardRenderer::beginFrame(List* list) {
 
 void ForwardRenderer::beginDepth(List* list) {
   setDepthState(list, D3D12_RESOURCE_STATE_DEPTH_WRITE);
-  bind(list, depthPipeline_.get());
+  bind(list, depthRoot_.get(), depthPipeline_.get());
   const D3D12_CPU_DESCRIPTOR_HANDLE depthView = depthViews_->GetCPUDescriptorHandleForHeapStart();
   list->OMSetRenderTargets(0, nullptr, FALSE, &depthView);
 }
@@ -144,7 +146,7 @@ void ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock)
   // Tessera: build the lists, and bind them.
   const tessera::LightGrid grid = lightCuller.cull(
       list, clock, {.view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight});
-  bind(list, shadePipeline_.get());
+  bind(list, shadeRoot_.get(), shadePipeline_.get());
   list->SetGraphicsRootConstantBufferView(gridConstantsSlot, grid.constants);
   list->SetGraphicsRootDescriptorTable(gridTableSlot, grid.table);
 
@@ -157,9 +159,9 @@ void ForwardRenderer::draw(List* list, std::uint32_t firstObject, std::uint32_t 
   list->DrawIndexedInstanced(cubeIndexCount, count, 0, 0, firstObject);
 }
 
-void ForwardRenderer::bind(List* list, ID3D12PipelineState* pipeline) {
+void ForwardRenderer::bind(List* list, ID3D12RootSignature* root, ID3D12PipelineState* pipeline) {
   list->SetPipelineState(pipeline);
-  list->SetGraphicsRootSignature(root_.get());
+  list->SetGraphicsRootSignature(root);
   list->SetGraphicsRoot32BitConstants(cameraSlot, 16, view.viewFromWorld.data(), 0);
   list->SetGraphicsRoot32BitConstants(cameraSlot, 16, view.clipFromView.data(), 16);
   list->SetGraphicsRootShaderResourceView(objectsSlot, objects->GetGPUVirtualAddress());

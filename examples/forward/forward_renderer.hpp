@@ -42,7 +42,7 @@ class ForwardRenderer {
  private:
   void createTargets();
   void createPipelines();
-  void bind(List* list, ID3D12PipelineState* pipeline);
+  void bind(List* list, ID3D12RootSignature* root, ID3D12PipelineState* pipeline);
   void setDepthState(List* list, D3D12_RESOURCE_STATES state);
 
   Host& host_;
@@ -50,7 +50,7 @@ class ForwardRenderer {
   std::vector<tessera::LightBounds> lampBounds_;
   Ref<ID3D12Resource> lamps_, corners_, indices_, objectIds_, colour_;
   Ref<ID3D12DescriptorHeap> colourViews_, depthViews_;
-  Ref<ID3D12RootSignature> root_;
+  Ref<ID3D12RootSignature> depthRoot_, shadeRoot_;
   Ref<ID3D12PipelineState> depthPipeline_, shadePipeline_;
   D3D12_RESOURCE_STATES depthState_ = D3D12_RESOURCE_STATE_DEPTH_WRITE;
 };
