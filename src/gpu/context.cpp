@@ -14,6 +14,9 @@ const D3D12_RESOURCE_STATES computeStates =
     D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_UNORDERED_ACCESS | computeRead |
     D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT | D3D12_RESOURCE_STATE_COPY_DEST | D3D12_RESOURCE_STATE_COPY_SOURCE;
 
+// D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION, which MinGW lacks.
+constexpr std::uint32_t mostGroups = 65535;
+
 }  // namespace
 
 Context::Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors)
@@ -44,11 +47,6 @@ ID3D12GraphicsCommandList* Context::list() {
 }
 
 void Context::transition(Resource& resource, D3D12_RESOURCE_STATES state) {
-  if (computeList_) {
-    state &= computeStates;
-    // A direct list left the buffer so, and it decayed when that list ended.
-    if ((resource.state & ~computeStates) != 0) resource.state = D3D12_RESOURCE_STATE_COMMON;
-  }
   const bool unordered = state == D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
   const bool included = state == resource.state || (state != 0 && (resource.state & state) == state);
   if (!included) {
@@ -63,6 +61,12 @@ void Context::transition(Resource& resource, D3D12_RESOURCE_STATES state) {
 
 void Context::transition(ID3D12Resource* resource, D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to,
                          UINT subresource) {
+  if (computeList_) {
+    // A buffer decays to COMMON between queues. A barrier may then start from any state, and a direct list
+    // promotes it to the rest of `to`, so the tracked state keeps those parts for that list's next barrier.
+    from &= computeStates;
+    to &= computeStates;
+  }
   if (from == to) return;
   D3D12_RESOURCE_BARRIER barrier{.Type = D3D12_RESOURCE_BARRIER_TYPE_TRANSITION};
   barrier.Transition = {resource, subresource, from, to};
@@ -138,8 +142,7 @@ void Context::bind(const Kernel& kernel, Constants constants, Bindings reads, Bi
 
 void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups) {
   if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
-  require(std::max({groups.x, groups.y, groups.z}) <= D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION,
-          "too much work for one dispatch");
+  require(std::max({groups.x, groups.y, groups.z}) <= mostGroups, "too much work for one dispatch");
   bind(kernel, constants, reads, writes);
   list_->Dispatch(groups.x, groups.y, groups.z);
 }
