@@ -32,7 +32,7 @@ constexpr std::uint64_t largestPool = 96 << 20;
 constexpr std::uint32_t binningThreads = 65536;
 
 // Above this many, a tile gets more threads: the fullest, not their sum, then decide the time.
-constexpr std::uint32_t crowdedLights = 24000;
+constexpr std::uint32_t crowdedLights = 8000;
 
 void check(const LightCullInput& input) {
   gpu::validate(input.view);

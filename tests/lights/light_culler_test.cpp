@@ -227,7 +227,7 @@ TEST_F(LightCulling, APoolThatRunsOutDropsNoLightAndGrows) {
 
 TEST_F(LightCulling, CrowdedTilesLoseNoLightAndStayPruned) {
   const SyntheticView view(host, {.viewport = {0, 0, 33, 20}}, random);
-  for (const std::size_t count : {9000, 30000}) {
+  for (const std::size_t count : {7000, 30000}) {
     const Lights lights = randomLights(view, random, count, 2.0F);
     const LightCullInput input{.view = view.view(), .depth = view.depth(), .lights = lights};
     Probe probe(host, view, lights, surfaces(view, random));
