@@ -9,7 +9,7 @@
 namespace tessera::occlusion {
 
 /// The most that a view of a buffer may hold.
-inline constexpr std::uint64_t mostElements = std::uint64_t{1} << D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
+inline constexpr std::uint64_t mostElements = std::uint64_t{1} << 27U;
 
 /// Context::begin for a pass that must not be skipped. Throws Error inside a Predication scope.
 void beginUnpredicated(gpu::Context& context, ID3D12GraphicsCommandList* list, const FrameClock& clock);

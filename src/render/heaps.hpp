@@ -47,7 +47,7 @@ class TablePool {
 class Heaps {
   static constexpr std::uint32_t passDescriptors = 32768;
   static constexpr std::uint32_t textureTables = 32768;
-  static constexpr std::uint32_t samplerDescriptors = D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE;
+  static constexpr std::uint32_t samplerDescriptors = 2048;  // The most that a shader-visible heap may have.
 
  public:
   explicit Heaps(ID3D12Device* device)

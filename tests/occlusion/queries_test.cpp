@@ -87,16 +87,16 @@ TEST(QueryResults, AreThresholdedCombinedAndReorderedOnTheGpu) {
   stage.setProps({wall});
   QueryResults counts;
   QueryResults large;
-  QueryResults small;
+  QueryResults few;
   QueryResults gathered;
   stage.host.frame([&](auto* list, auto& clock) {
     stage.drawAll();
     counts = stage.query({wall, behindWall, besideWall}, QueryKind::counting);
     large = stage.queries.atLeast(list, clock, counts, 200);
-    small = stage.queries.without(list, clock, counts, large);
+    few = stage.queries.without(list, clock, counts, large);
   });
   EXPECT_EQ(stage.read(large), (Values{1, 0, 0}));
-  EXPECT_EQ(stage.read(small), (Values{0, 0, 1}));
+  EXPECT_EQ(stage.read(few), (Values{0, 0, 1}));
   const Words order{OcclusionQueries::assumeVisible, 2, 1, OcclusionQueries::assumeHidden};
   stage.host.frame([&](auto* list, auto& clock) {
     stage.query(std::vector(600, behindWall));

@@ -32,10 +32,10 @@ TEST(Lighting, RadianceFollowsTheFormulasForEveryKindOfLight) {
 }
 
 TEST(Lighting, TenThousandKilometresFromTheOriginNothingIsLost) {
-  const glm::dvec3 far(1e7, -6.4e6, 3.3e6 + 0.123);
-  Scene scene = wall(dielectric(), far);
-  scene.addLight(pointLight(far + glm::dvec3(0.21, 0.13, 0.3), 5.0F));
-  expectTheFormulas(scene, lookAt(far + glm::dvec3(0.1, 0.3, 1.7), far), plainSettings(32, 32));
+  const glm::dvec3 remote(1e7, -6.4e6, 3.3e6 + 0.123);
+  Scene scene = wall(dielectric(), remote);
+  scene.addLight(pointLight(remote + glm::dvec3(0.21, 0.13, 0.3), 5.0F));
+  expectTheFormulas(scene, lookAt(remote + glm::dvec3(0.1, 0.3, 1.7), remote), plainSettings(32, 32));
 }
 
 TEST(Lighting, TheCutoffGivesALightTheRangeAtWhichItFallsToIt) {
