@@ -29,7 +29,8 @@ Varyings main(Vertex vertex) {
   const TesseraInstance instance = tesseraLoadInstance(instances, vertex.object);
   const float3 position = tesseraRelativePosition(instance, vertex.position, frame.eye, frame.eyeRemainder);
   Varyings output;
-  output.position = mul(frame.clipFromEye, float4(position, 1));
+  precise float4 clipPosition = mul(frame.clipFromEye, float4(position, 1));
+  output.position = clipPosition;
 #if TIER >= 1
   // The cofactor matrix is the inverse transpose times the determinant.
   const float3x3 cofactors =
