@@ -48,8 +48,8 @@ void FrameQueue::submit() {
   check(list_->Close(), "record a frame");
   ID3D12CommandList* list = list_.get();
   queue_->ExecuteCommandLists(1, &list);
-  check(queue_->Signal(fence_.get(), submitted_ + 1), "submit a frame");
-  ++submitted_;
+  // Counted even if this fails: the list is running, and only a lost device, which completes every value, refuses.
+  check(queue_->Signal(fence_.get(), ++submitted_), "submit a frame");
 }
 
 FrameClock FrameQueue::clock() const {

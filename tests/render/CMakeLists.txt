@@ -7,3 +7,4 @@ tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
 tessera_tests(materials
   SOURCES custom_material_test.cpp environment_test.cpp surface_test.cpp transparency_test.cpp
   LIBRARIES test_scenes)
+include(whole_frame.cmake)

@@ -1,0 +1,104 @@
+// Renderer as a library: its outputs, statistics and refusals.
+#include <thread>
+
+#include "gpu/texture_copy.hpp"
+#include "render/expectations.hpp"
+
+namespace tessera::test {
+namespace {
+
+Scene litWall() {
+  Scene scene = wall();
+  scene.addLight(pointLight({0.5, 0.3, 1}, 30.0F, 3.0F));
+  return scene;
+}
+
+Camera ahead() {
+  return lookAt({0, 0, 3}, {0, 0, 0});
+}
+
+TEST(Renderer, AHostsTextureGetsTheSamePictureAsAnImage) {
+  const Scene scene = litWall();
+  const RenderSettings settings = plainSettings(37, 21);
+  const Image expected = sharedRenderer().renderImage(scene, ahead(), settings).get();
+
+  Renderer borrowed{Device(device().queue())};
+  gpu::Resource texture = gpu::createTexture(
+      device().get(), {37, 21, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB, D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET}, "the host's");
+  borrowed.render(scene, ahead(), settings, {texture.get(), texture.state});
+  GpuHost host;
+  gpu::TextureReadback readback;
+  host.frame([&](auto*, auto&) { readback.record(host.context, texture); });
+  std::vector<std::uint8_t> texels(expected.rgba.size());
+  readback.read(std::as_writable_bytes(std::span(texels)));
+  EXPECT_EQ(texels, expected.rgba);
+  EXPECT_THROW(borrowed.render(scene, ahead(), plainSettings(37, 22), {texture.get(), texture.state}), Error);
+}
+
+TEST(Renderer, StatisticsDescribeTheLastFinishedFrame) {
+  Scene scene = litWall();
+  scene.addLight(sun({0, 0, -1}));
+  scene.addLight(pointLight({0, 0, 1}, std::numeric_limits<float>::infinity()));
+  scene.addLight(pointLight({0, 0, 20}, 1.0F));
+  scene.addObject(scene.meshes().handle(0), scene.materials().handle(0), placed({0, 0, 9}));
+  radiance(scene, ahead(), plainSettings(40, 40));
+  sharedRenderer().finish();
+  const FrameStatistics& statistics = sharedRenderer().statistics();
+  EXPECT_EQ(statistics.objects, 2U);
+  EXPECT_EQ(statistics.objectsInFrustum, 1U);
+  EXPECT_EQ(statistics.objectsDrawn, 1U);
+  EXPECT_EQ(statistics.trianglesDrawn, 2U);
+  EXPECT_EQ(statistics.lights, 4U);
+  EXPECT_EQ(statistics.lightsWithoutRange, 1U);
+  EXPECT_EQ(statistics.lightsPerPixel, 3.0);
+  double sum = 0.0;
+  for (const PassTime& pass : statistics.gpuPasses) sum += pass.milliseconds;
+  EXPECT_GT(sum, 0.0);
+  EXPECT_DOUBLE_EQ(statistics.gpuMilliseconds, sum);
+}
+
+TEST(Renderer, TheHeatMapCountsEachPixelsLights) {
+  Scene scene = wall();
+  for (int i = 0; i < 5; ++i) scene.addLight(pointLight({-1, 0, 0.1}, 0.6F));
+  RenderSettings settings = plainSettings(64, 64);
+  settings.show = Show::lights;
+  const HdrImage counts = radiance(scene, ahead(), settings);
+  EXPECT_EQ(colourAt(counts, 13, 32).r, 5.0F);
+  EXPECT_EQ(colourAt(counts, 50, 32).r, 0.0F);
+}
+
+TEST(Renderer, ImagesArriveOnOtherThreadsInAnyOrderAndOutliveTheRenderer) {
+  std::vector<std::future<Image>> images;
+  const Scene scene = litWall();
+  {
+    Renderer renderer(device());
+    for (std::uint32_t width = 5; width < 10; ++width)
+      images.push_back(renderer.renderImage(scene, ahead(), plainSettings(width, 7)));
+  }
+  for (std::uint32_t width = 9; width >= 5; --width) {
+    Image image;
+    std::thread([&] { image = images[width - 5].get(); }).join();
+    EXPECT_EQ(image, sharedRenderer().renderImage(scene, ahead(), plainSettings(width, 7)).get());
+  }
+}
+
+TEST(Renderer, ImpossibleSettingsAreRefusedAndTheNextFrameIsRight) {
+  const Scene scene = litWall();
+  std::vector<RenderSettings> impossible(5, plainSettings(8, 8));
+  impossible[0].width = 0;
+  impossible[1].height = 16385;
+  impossible[2].exposureEv100 = std::nanf("");
+  impossible[3].lightCutoffLux = -1.0F;
+  impossible[4].environment = Environment::image;
+  for (const RenderSettings& settings : impossible) EXPECT_THROW(radiance(scene, ahead(), settings), Error);
+  try {
+    radiance(scene, ahead(), plainSettings(8, 8, 3));
+    ADD_FAILURE();
+  } catch (const Error& error) {
+    EXPECT_NE(std::string(error.what()).find("3 samples; it has 1, "), std::string::npos) << error.what();
+  }
+  expectTheFormulas(scene, ahead(), plainSettings(8, 8));
+}
+
+}  // namespace
+}  // namespace tessera::test
