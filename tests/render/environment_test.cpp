@@ -1,5 +1,6 @@
 // Light from the environment, the sky, and automatic exposure.
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 #include "render/expectations.hpp"
@@ -159,6 +160,23 @@ TEST(Environment, ASunOfOneTexelLightsLikeADirectionalLightWithoutSpots) {
       const double expected = expectedRadiance(lamp, metal(roughness), {}, normal, {0, 0, 1}).r;
       EXPECT_NEAR(std::log2(colour.r / expected), 0.0, 1.0) << roughness << " at " << normal.x << ", " << normal.y;
     });
+  }
+}
+
+TEST(Environment, ASunsHighlightFadesSteadily) {
+  const glm::dvec3 toSun = directionOf(152, 36, 128);
+  const RenderSettings settings =
+      under(panorama(128, [&](const glm::dvec3& direction) { return glm::dvec3(direction == toSun ? 1e5 : 0.0); }), 65);
+  // A wall in the sun's direction, whose middle reflects it.
+  const Camera camera = lookAt(toSun, {0, 0, 0});
+  for (const float roughness : {0.15F, 0.25F, 0.4F}) {
+    Scene scene;
+    scene.addObject(scene.addMesh(quad()), scene.addMaterial(metal(roughness)), {glm::mat3_cast(camera.orientation)});
+    const HdrImage image = radiance(scene, camera, settings);
+    for (int ray = 0; ray < 9; ++ray) {
+      const auto at = [&](int step) { return colourAt(image, 32 + step * (ray % 3 - 1), 32 + step * (ray / 3 - 1)).r; };
+      for (int step = 3; step < 30; ++step) ASSERT_LE(at(step + 2), 1.02F * at(step)) << roughness << ", " << step;
+    }
   }
 }
 

@@ -32,7 +32,10 @@ SamplerState trilinear : register(s0);
     const float solidAngle = 2 * quarterTurn * growth * grown * sin(angle) / angle;
     const float3 direction =
         cos(angle) * axis + sin(angle) * (cos(goldenAngle * i) * right + sin(goldenAngle * i) * up);
-    const float mip = log2(sqrt(solidAngle) * job.sourceSize / 2);
+    // Texels shrink towards the cube's corners. Away from the peak, which would widen, the taps overlap further.
+    const float facing = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
+    const float overlap = 1 + 0.5 * angle * angle / grown;
+    const float mip = log2(overlap * sqrt(solidAngle / (facing * facing * facing)) * job.sourceSize / 2);
     sum += float4(source.SampleLevel(trilinear, direction, mip).rgb, 1) * (lobe(cos(angle)) * solidAngle);
   }
   result[texel] = sum / sum.a;

@@ -76,7 +76,7 @@ EnvironmentMaps prefilter(gpu::Context& context, gpu::Resource& panorama, float 
     if (mip > 0) return halve.run({.size = size >> mip}, oneMip(pyramid.get(), Kind::cube, mip - 1), {target});
     // In the middle of a face, a texel is 1 / (π * size) of a turn wide.
     const auto width = panorama ? static_cast<std::uint32_t>(panorama.get()->GetDesc().Width) : 0;
-const std::uint32_t taps = panorama ? std::max(width / (3 * size) + 1, 3U) : 1;
+    const std::uint32_t taps = panorama ? std::max(width / (3 * size) + 1, 3U) : 1;
     capture.run({.size = size, .taps = taps, .peak = peak, .scale = 1.0F / maps.nits},
                 panorama ? gpu::texture(panorama) : gpu::texture(nullptr),
                 {target, oneMip(maps.glossy, Kind::array, 0)});
@@ -89,7 +89,8 @@ const std::uint32_t taps = panorama ? std::max(width / (3 * size) + 1, 3U) : 1;
     const float roughness = 1.0F - std::sqrt(static_cast<float>(lastMip - mip) / hlsl::roughnessMips);
     const std::uint32_t side = size >> mip;
     const bool wide = side <= mattSize;
-    const hlsl::PrefilterConstants job{side, wide ? mattSize : size, std::max(3072 / side, 32U), roughness * roughness};
+    const hlsl::PrefilterConstants job{side, wide ? mattSize : size, std::max(24 * size / side, 64U),
+                                       roughness * roughness};
     (wide ? convolve : glossy).run(job, wide ? coarse : cube(pyramid), {oneMip(maps.glossy, Kind::array, mip)});
   }
   convolve.run({.size = mattSize, .sourceSize = mattSize, .alpha = 1.0F}, coarse, {oneMip(maps.matt, Kind::array, 0)});
