@@ -11,6 +11,7 @@ from scenes import city, hall, others, sponza
 from scenes.fit import fit_lamp
 from scenes.glb import write_scene
 from scenes.model import Scene
+from scenes.vectors import Heading
 
 SCENES: dict[str, Callable[[Random, argparse.Namespace], Scene]] = {
     "hall": lambda rng, options: hall.hall(rng, options.lights),
@@ -33,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--overlap", type=float, help="lights that reach the average visible point (city: 3, else 8)")
     parser.add_argument("--objects", type=int, default=10_000, help="the city's props (default: %(default)s)")
     parser.add_argument("--indoors", type=int, default=0, help="more props, hidden in the city's buildings")
+    parser.add_argument("--sun", action="store_true", help="add a directional light")
     parser.add_argument("--sponza", type=Path, metavar="FILE", help="Sponza.gltf of Khronos's sample assets")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -49,6 +51,7 @@ def main() -> None:
     options = parse_arguments()
     scene = SCENES[options.scene](Random(options.seed), options)
     scene.overlap = options.overlap or scene.overlap
+    scene.sun = Heading(math.radians(15), math.radians(-62)) if options.sun else None
     write_scene(options.output, scene, scene.lamp or fit_lamp(scene))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .model import ASPECT, Y_FOV, Z_NEAR, Asset, Json, Lamp, Material, Mesh, Scene
-from .vectors import Heading, Vec, rounded
+from .vectors import ORIGIN, Heading, Vec, rounded
 
 UNSIGNED_SHORT, FLOAT, ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER = 5123, 5126, 34962, 34963
 
@@ -123,5 +123,8 @@ def write_scene(path: Path, scene: Scene, lamp: Lamp) -> None:
         lights.append({**kind, "color": rounded(light.colour, 3), **shared})
         link = {"KHR_lights_punctual": {"light": index}}
         glb.node("light", light.position, light.spot or Heading(), extensions=link)
+    if scene.sun:
+        glb.node("sun", ORIGIN, scene.sun, extensions={"KHR_lights_punctual": {"light": len(lights)}})
+        lights.append({"type": "directional", "color": [1.0, 0.95, 0.85], "intensity": 2.0})
 
     glb.save(path, extensionsUsed=["KHR_lights_punctual"], extensions={"KHR_lights_punctual": {"lights": lights}})

@@ -119,6 +119,7 @@ class Scene:
     structure: list[Instance] = field(default_factory=list)  # the surfaces that the lights' range is fitted to
     props: list[Instance] = field(default_factory=list)
     lights: list[Light] = field(default_factory=list)
+    sun: Heading | None = None  # the way that it shines
     asset: Asset | None = None
     cone: tuple[float, float] = (math.radians(25), math.radians(40))  # the spots' inner and outer angles
     overlap: float = 8.0  # how many lights reach the average visible point

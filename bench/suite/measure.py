@@ -20,7 +20,7 @@ Json = dict[str, Any]
 BENCH = Path(__file__).resolve().parent.parent
 TIME_LIMIT_SECONDS = 300
 # Godot's picture: radiance is neither scaled (1.2 * 2^EV100 = 1) nor tone mapped.
-SAME_PICTURE = f"--shadows off --environment none --tonemap none --exposure {-math.log2(1.2):.6f}"
+SAME_PICTURE = f"--tonemap none --exposure {-math.log2(1.2):.6f}"
 
 
 class Failure(Exception):
@@ -92,7 +92,9 @@ class Bench:
         return f"{width * row.scale}x{height * row.scale}"
 
     def common_arguments(self, row: Row) -> list[str]:
-        return [str(self.scenes / row.scene_file), "--size", self.size(row), "--msaa", str(row.msaa)]
+        picture = ["--size", self.size(row), "--msaa", str(row.msaa)]
+        lighting = "--shadows on --environment studio" if row.shadows else "--shadows off --environment none"
+        return [str(self.scenes / row.scene_file), *picture, *lighting.split()]
 
     def measure_tessera(self, row: Row) -> Json:
         arguments = self.common_arguments(row) + SAME_PICTURE.split() + row.options.split()

@@ -17,6 +17,7 @@ class Row:
     peer: bool = True  # whether Godot renders it too
     small: bool = False  # whether the CPU driver renders it too
     light_ratio: bool = False
+    shadows: bool = False  # and light from an environment
 
     @property
     def scene_file(self) -> str:
@@ -41,11 +42,17 @@ def all_rows() -> list[Row]:
     city_10k = Row("city-10000", "city --objects 10000", small=True)
     city_100k = Row("city-100000", "city --objects 100000")
     city_1m = Row("city-1000000", "city --objects 100000 --indoors 900000", peer=False)
+    hall_shadows = Row("hall-4096-shadows", "hall --lights 4096 --sun", small=True, shadows=True)
+    city_shadows = Row("city-10000-shadows", "city --objects 10000 --lights 4096 --sun", shadows=True)
     above = Row("above", "above", small=True)
     return [
         *(hall(lights, msaa, overlap) for overlap in (8, 32) for msaa in (1, 4) for lights in HALL_LIGHTS),
         city_10k,
         city_100k,
+        hall_shadows,
+        replace(hall_shadows, name="hall-4096-msaa4-shadows", msaa=4, small=False),
+        city_shadows,
+        Row("city-100000-shadows", "city --objects 100000 --lights 4096 --sun", shadows=True),
         Row("sponza-1024", "sponza --lights 1024", msaa=4, small=True),
         Row("sponza-16384", "sponza --lights 16384", msaa=4),
         Row("glass", "glass --lights 4096", msaa=4, small=True),
@@ -63,4 +70,7 @@ def all_rows() -> list[Row]:
         city_100k.variant("moving-lights", "--add-lights 16384"),
         hall(4096).circling(eye="0,2.2,-16", target="0,2.5,-18"),
         city_100k.circling(eye="216,2.5,-213", target="216,2.5,-216"),
+        hall_shadows.circling(eye="0,2.2,-16", target="0,2.5,-18"),
+        city_shadows.circling(eye="216,2.5,-213", target="216,2.5,-216"),
+        hall_shadows.variant("moving-lights", "--add-lights 16384"),
     ]

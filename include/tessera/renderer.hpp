@@ -58,7 +58,7 @@ struct RenderSettings {
   Environment environment = Environment::automatic;
   std::shared_ptr<const HdrImage> environmentImage;  ///< Equirectangular, +Y up.
   Background background = Background::environment;
-  bool shadows = true;
+  bool shadows = true;  ///< For 4 directional lights, and the 16 points and spots that matter most on screen.
   Show show = Show::lit;
   /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that needs it, then held.
   std::optional<float> exposureEv100;
@@ -83,6 +83,8 @@ struct FrameStatistics {
   std::uint64_t lights = 0;
   std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that every pixel evaluates.
   double lightsPerPixel = 0.0;           ///< The mean length of the list that a covered pixel walks.
+  std::uint64_t shadowedLights = 0;
+  std::uint64_t shadowTexelsWritten = 0;  ///< Counted by the GPU; 0 when it drew no shadow map.
   float exposureEv100 = 0.0F;
   std::vector<PassTime> gpuPasses;
   double gpuMilliseconds = 0.0;

@@ -11,4 +11,5 @@ tessera_shader(tessera_renderer finishMultisampled finish.hlsl cs main MULTISAMP
 
 include(environment/sources.cmake)
 include(shading/sources.cmake)
+include(shadows/sources.cmake)
 include(visibility/sources.cmake)

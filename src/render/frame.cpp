@@ -27,7 +27,8 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       scene_(device.get(), heaps_),
       visibility_(device, heaps_, scene_),
       lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
-      passes_(context_, scene_, visibility_, targets_, environment_.maps()) {}
+      passes_(context_, scene_, visibility_, targets_, environment_.maps()),
+      shadows_(device.get(), heaps_, scene_, passes_) {}
 
 void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
   const RenderSettings& settings = request.settings;
@@ -43,6 +44,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   visibility_.cullLate(context_, timer_, view, targets_);
   drawDepth(DrawSet::late, "depth_late");
   const LightGrid grid = cullLights(view, settings);
+  passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
   shade(grid, request, view);
   finish_.resolve(context_, targets_, request.scene, view, settings);
 
@@ -55,10 +57,10 @@ void Frame::update(const FrameRequest& request, const FrameView& view) {
   scene_.meshes.update(context_, request.scene);
   scene_.materials.update(context_, request.scene);
   scene_.objects.update(context_, request.scene);
-  scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position,
-                       request.exposure);
-  refuseEndlessShading(request.settings);
   visibility_.update(context_, request.scene);
+  scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
+                       shadows_.choose(request.scene, view, request.settings, request.meteredSide));
+  refuseEndlessShading(request.settings);
   environment_.update(context_, request.scene, request.settings);
   passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
   timer_.lap(context_, "update");
@@ -105,7 +107,8 @@ void Frame::refuseEndlessShading(const RenderSettings& settings) const {
 
 void Frame::reportRecorded(FrameStatistics& statistics) const {
   statistics.lightsWithoutRange = scene_.lights.unrangedCount();
-  statistics.lightsPerPixel = scene_.lights.directionalCount() + scene_.lights.unrangedCount();
+  statistics.lightsPerPixel = scene_.lights.globalCount();
+  statistics.shadowedLights = scene_.lights.firstDirectional() - scene_.lights.slotCount();
   statistics.gpuMemoryBytes = gpu::allocatedBytes();
 }
 
@@ -113,6 +116,7 @@ void Frame::reportCompleted(FrameStatistics& statistics) const {
   const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
   statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
   visibility_.report(statistics);
+  shadows_.report(statistics);
   for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {
     statistics.gpuPasses.push_back({name, milliseconds});
     statistics.gpuMilliseconds += milliseconds;

@@ -8,6 +8,7 @@
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/shading/scene_passes.hpp"
+#include "render/shadows/shadows.hpp"
 
 namespace tessera::render {
 
@@ -23,6 +24,8 @@ struct FrameRequest {
   const RenderSettings& settings;
   Output output = Output::display;
   float exposure = 1.0F;  ///< Multiplies radiance.
+  /// The longer side of the picture that is metered, so that it finds its shadow maps drawn.
+  std::uint32_t meteredSide = 0;
 };
 
 class Frame {
@@ -57,6 +60,7 @@ class Frame {
   LightCuller lightCuller_;
   EnvironmentLight environment_;
   ScenePasses passes_;
+  Shadows shadows_;
   Finish finish_;
 };
 

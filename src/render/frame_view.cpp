@@ -27,20 +27,24 @@ glm::dmat4 reversedProjection(const Camera& camera, double aspect) {
 
 }  // namespace
 
+glm::dmat4 clipFromPixel(const Viewport& viewport) {
+  glm::dmat4 matrix(1.0);
+  matrix[0][0] = 2.0 / viewport.width;
+  matrix[1][1] = -2.0 / viewport.height;
+  matrix[3] = {-1.0 - matrix[0][0] * viewport.x, 1.0 - matrix[1][1] * viewport.y, 0.0, 1.0};
+  return matrix;
+}
+
 FrameView::FrameView(const Camera& source, std::uint32_t width, std::uint32_t height, std::uint32_t sampleCount)
     : camera(source), samples(sampleCount) {
   const glm::dmat4 eyeFromView = glm::mat4_cast(glm::normalize(glm::dquat(camera.orientation)));
   const glm::dmat4 viewFromEye = glm::transpose(eyeFromView);
   // Rounded first, so that every pass inverts the very matrix that drew the depth.
   const glm::mat4 clipFromView = reversedProjection(camera, static_cast<double>(width) / height);
-  glm::dmat4 clipFromPixel(1.0);
-  clipFromPixel[0][0] = 2.0 / width;
-  clipFromPixel[1][1] = -2.0 / height;
-  clipFromPixel[3] = {-1.0, 1.0, 0.0, 1.0};
 
   forward = -glm::vec3(eyeFromView[2]);
   clipFromEye = glm::dmat4(clipFromView) * viewFromEye;
-  eyeFromPixel = eyeFromView * glm::inverse(glm::dmat4(clipFromView)) * clipFromPixel;
+  eyeFromPixel = eyeFromView * glm::inverse(glm::dmat4(clipFromView)) * clipFromPixel({0, 0, width, height});
   passView = {plain(glm::mat4(viewFromEye)), plain(clipFromView), {0, 0, width, height}, true};
 }
 

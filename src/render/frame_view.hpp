@@ -39,6 +39,9 @@ inline Float4x4 plain(const glm::mat4& m) {
   return std::bit_cast<Float4x4>(m);
 }
 
+/// From (x, y, depth, 1) as SV_Position has them.
+glm::dmat4 clipFromPixel(const Viewport& viewport);
+
 struct FrameView {
   FrameView(const Camera& source, std::uint32_t width, std::uint32_t height, std::uint32_t sampleCount);
 

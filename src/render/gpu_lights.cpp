@@ -13,16 +13,7 @@ GpuLights::GpuLights(ID3D12Device* device) : prepare_(device, shaders::prepareLi
 
 hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
   const glm::vec3 colour = light.colour * light.intensity;
-  const float brightest = alive ? std::max({colour.r, colour.g, colour.b}) : 0.0F;
-  float range = light.rangeMetres;
-  if (light.type == LightType::directional) {
-    range = hlsl::directionalRange;
-  } else if (range > 1e15F) {
-    range = cutoffLux_ > 0.0F ? std::min(std::sqrt(brightest / cutoffLux_), 1e15F) : hlsl::noRange;
-  }
-  // Its square must not vanish.
-  if (brightest <= 0.0F || std::abs(range) < 1e-15F) range = 0.0F;
-
+  const float range = alive ? rangeOf(light, cutoffLux_) : 0.0F;
   const bool spot = light.type == LightType::spot;
   // Scenes have many spots and few cones.
   if (spot && (light.innerConeRadians != lastCone_.innerRadians || light.outerConeRadians != lastCone_.outerRadians)) {
@@ -44,7 +35,7 @@ void GpuLights::classify(std::uint32_t slot, float range) {
 }
 
 void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye,
-                       float exposure) {
+                       float exposure, std::span<const std::uint32_t> shadowed) {
   const Table<Light>& lights = scene.lights();
   slotCount_ = lights.slotCount();
   gpu::require(slotCount_ <= LightCuller::maxLights, "the scene has more than 8,388,608 lights");
@@ -68,25 +59,36 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
     return stored;
   });
 
-  const std::uint32_t globalCount = directionalCount() + unrangedCount();
-  if (std::exchange(globalsChanged_, false)) {
-    context.reserve(globalSlots_, sizeof(std::uint32_t) * globalCount, "global lights");
-    const auto slots = context.write<std::uint32_t>(globalSlots_, 0, globalCount);
-    std::ranges::copy(unranged_, std::ranges::copy(directional_, slots.begin()).out);
+  if (std::exchange(globalsChanged_, false) || !std::ranges::equal(shadowed, shadowed_)) {
+    shadowed_.assign(shadowed.begin(), shadowed.end());
+    listAppended(context);
   }
-  context.reserve(bounds_, sizeof(LightBounds) * slotCount_, "light bounds");
-  context.reserve(records_, 3 * sizeof(hlsl::float4) * (slotCount_ + globalCount), "light records");
+  context.reserve(bounds_, sizeof(LightBounds) * (slotCount_ + shadowedLocals_), "light bounds");
+  context.reserve(records_, 3 * sizeof(hlsl::float4) * recordCount(), "light records");
   const SplitPoint origin(eye);
-  const hlsl::PrepareLightsConstants constants{plain(origin.high), slotCount_, plain(origin.low), globalCount,
-                                               exposure};
+  const hlsl::PrepareLightsConstants constants{plain(origin.high), slotCount_, plain(origin.low),
+                                               appendedCount_,     exposure,   shadowedLocals_};
   context.dispatch(prepare_, context.constants(constants),
-                   {gpu::float4s(mirror_.records()), gpu::float4s(positions_.records()), gpu::uints(globalSlots_)},
-                   {gpu::float4s(bounds_), gpu::float4s(records_)}, {gpu::divideUp(slotCount_ + globalCount, 256)});
+                   {gpu::float4s(mirror_.records()), gpu::float4s(positions_.records()), gpu::uints(appendedSlots_)},
+                   {gpu::float4s(bounds_), gpu::float4s(records_)}, {gpu::divideUp(recordCount(), 256)});
+}
+
+void GpuLights::listAppended(gpu::Context& context) {
+  std::vector<std::uint32_t> appended = shadowed_;
+  const auto unshadowed = [&](std::uint32_t slot) { return std::ranges::count(shadowed_, slot) == 0; };
+  std::ranges::copy_if(directional_, std::back_inserter(appended), unshadowed);
+  unrangedStart_ = static_cast<std::uint32_t>(appended.size());
+  std::ranges::copy_if(unranged_, std::back_inserter(appended), unshadowed);
+  appendedCount_ = static_cast<std::uint32_t>(appended.size());
+  shadowedLocals_ = static_cast<std::uint32_t>(
+      std::ranges::count_if(shadowed_, [&](std::uint32_t slot) { return reaches_[slot] != Reach::directional; }));
+  context.reserve(appendedSlots_, sizeof(std::uint32_t) * appendedCount_, "global and shadowed lights");
+  std::ranges::copy(appended, context.write<std::uint32_t>(appendedSlots_, 0, appendedCount_).begin());
 }
 
 LightBuffer GpuLights::bounds(gpu::Context& context) {
   context.transition(bounds_, gpu::computeRead);
-  return {bounds_.get(), 0, slotCount_};
+  return {bounds_.get(), 0, slotCount_ + shadowedLocals_};
 }
 
 }  // namespace tessera::render

@@ -1,6 +1,8 @@
 // The scene's lights on the GPU. Those that reach everywhere are "global": no culling could leave them out.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 #include <tessera/light_culler.hpp>
 #include <tessera/scene.hpp>
@@ -10,26 +12,56 @@
 
 namespace tessera::render {
 
+inline float brightnessOf(const Light& light) {
+  return std::max({light.colour.r, light.colour.g, light.colour.b}) * light.intensity;
+}
+
+/// How far a light is taken to reach: 0 if it is dark, or one of the values of light_layout.h.
+inline float rangeOf(const Light& light, float cutoffLux) {
+  const float brightest = brightnessOf(light);
+  float range = light.rangeMetres;
+  if (light.type == LightType::directional) {
+    range = hlsl::directionalRange;
+  } else if (range > 1e15F) {
+    range = cutoffLux > 0.0F ? std::min(std::sqrt(brightest / cutoffLux), 1e15F) : hlsl::noRange;
+  }
+  // Its square must not vanish.
+  return brightest <= 0.0F || std::abs(range) < 1e-15F ? 0.0F : range;
+}
+
 class GpuLights {
  public:
   explicit GpuLights(ID3D12Device* device);
 
-  /// Uploads what changed, and readies all lights for a camera at `eye`.
-  void update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye, float exposure);
+  /// Uploads what changed, and readies all lights for a camera at `eye`. `shadowed` has the slots of the lights
+  /// that cast shadows, points and spots first.
+  void update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye, float exposure,
+              std::span<const std::uint32_t> shadowed);
 
-  /// For the culler, in eye space; one for each slot.
+  /// For the culler, in eye space; one for each slot, then one for each shadowed point or spot. So those
+  /// end every list that they are in, and shaders find them without a test for each light.
   LightBuffer bounds(gpu::Context& context);
-  /// TesseraLights: one for each slot, then the directional lights, then those with no range.
+  /// TesseraLights: one for each slot, then the shadowed lights, the other directional ones, and the others with
+  /// no range.
   gpu::Resource& records() { return records_; }
   [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
   [[nodiscard]] std::uint32_t directionalCount() const { return static_cast<std::uint32_t>(directional_.size()); }
   [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(unranged_.size()); }
+  /// Where the global lights without shadows lie among the records.
+  [[nodiscard]] std::uint32_t firstDirectional() const {
+    return slotCount_ + static_cast<std::uint32_t>(shadowed_.size());
+  }
+  [[nodiscard]] std::uint32_t firstUnranged() const { return slotCount_ + unrangedStart_; }
+  [[nodiscard]] std::uint32_t recordCount() const { return slotCount_ + appendedCount_; }
+  /// The lights that every pixel evaluates.
+  [[nodiscard]] std::uint32_t globalCount() const { return appendedCount_ - shadowedLocals_; }
 
  private:
   enum class Reach : std::uint8_t { ranged, unranged, directional };
 
   hlsl::StoredLight pack(const Light& light, bool alive);
   void classify(std::uint32_t slot, float range);
+  void listAppended(gpu::Context& context);
 
   gpu::Kernel prepare_;
   ChangeCursor cursor_;
@@ -37,6 +69,8 @@ class GpuLights {
   std::uint32_t slotCount_ = 0;
   std::vector<Reach> reaches_;
   std::set<std::uint32_t> directional_, unranged_;
+  std::vector<std::uint32_t> shadowed_;
+  std::uint32_t shadowedLocals_ = 0, unrangedStart_ = 0, appendedCount_ = 0;
   bool globalsChanged_ = true;
   struct {
     float innerRadians = -1.0F, outerRadians = -1.0F, cosOuter = 0.0F, scale = 0.0F;
@@ -44,7 +78,7 @@ class GpuLights {
   std::uint64_t editsSeen_ = 0;
   TableMirror positions_{"light positions"};
   TableMirror mirror_{"lights"};
-  gpu::Resource globalSlots_, bounds_, records_;
+  gpu::Resource appendedSlots_, bounds_, records_;
 };
 
 }  // namespace tessera::render

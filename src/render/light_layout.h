@@ -31,9 +31,10 @@ struct PrepareLightsConstants {
   float3 eye;
   uint slotCount;
   float3 eyeRemainder;
-  uint globalCount;
+  uint appendedCount;  // lights whose records follow those of the slots
   float exposure;
-  float3 padding;
+  uint shadowedLocals;  // the first of those, which are culled in their new places
+  float2 padding;
 };
 TESSERA_LAYOUT_SIZE(PrepareLightsConstants, 48)
 

@@ -102,7 +102,7 @@ class Renderer::Frames {
     trial.show = Show::lit;
     trial.background = Background::transparent;
     metered_ = render::meter(scene, settings, [&](float ev100) {
-      return capture<float>({scene, camera, trial, Output::metering}, ev100).get();
+      return capture<float>({scene, camera, trial, Output::metering, 1.0F, longer}, ev100).get();
     });
     return *metered_;
   }

@@ -69,6 +69,10 @@ ID3D12Resource* Targets::readableDepth(gpu::Context& context) {
   return depth.get();
 }
 
+D3D12_CPU_DESCRIPTOR_HANDLE Targets::readOnlyDepthView() const {
+  return depthViews_.cpu(readOnlyView);
+}
+
 void Targets::bind(gpu::Context& context, UINT colourTargets, UINT depthView) {
   const D3D12_CPU_DESCRIPTOR_HANDLE colourHandle = colourView_.cpu(0);
   const D3D12_CPU_DESCRIPTOR_HANDLE depthHandle = depthViews_.cpu(depthView);

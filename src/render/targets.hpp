@@ -37,6 +37,7 @@ class Targets {
   void bindColourAndDepth(gpu::Context& context);
   /// Readies the depth for passes that read it.
   ID3D12Resource* readableDepth(gpu::Context& context);
+  [[nodiscard]] D3D12_CPU_DESCRIPTOR_HANDLE readOnlyDepthView() const;
 
   gpu::Resource depth;
   gpu::Resource colour;  ///< Exposed radiance, premultiplied by alpha.

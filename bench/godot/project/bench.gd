@@ -14,11 +14,14 @@ const PIPELINE_COUNTERS: Array[RenderingServer.RenderingInfo] = [
 const SETTLE_FRAMES := 3
 ## With jitter_projection, Godot draws an object until it has been hidden for a cycle of frames.
 const OCCLUSION_SETTLE_FRAMES := 12
+## As many points and spots as cast in Tessera.
+const SHADOWED_LIGHTS := 16
 
 var _options := {}
 var _viewport := SubViewport.new()
 var _camera: Camera3D
 var _lights: Array[Light3D] = []
+var _suns: Array[DirectionalLight3D] = []
 var _occluder_count := 0
 
 
@@ -35,6 +38,8 @@ func _ready() -> void:
 		return
 	_viewport.add_child(scene)
 	_camera.make_current()
+	if _options.shadows == "on":
+		_enable_shadows()
 	var load_ms := _ms_since(started)
 
 	if int(_options.frames) == 0:
@@ -84,6 +89,12 @@ func _create_viewport() -> void:
 	environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
 	environment.tonemap_mode = Environment.TONE_MAPPER_LINEAR
 	environment.glow_enabled = false
+	if _options.environment == "studio":
+		environment.sky = Sky.new()
+		environment.sky.sky_material = ProceduralSkyMaterial.new()
+		environment.background_mode = Environment.BG_SKY
+		environment.ambient_light_source = Environment.AMBIENT_SOURCE_SKY
+		environment.reflected_light_source = Environment.REFLECTION_SOURCE_SKY
 
 	_viewport.world_3d = World3D.new()
 	_viewport.world_3d.environment = environment
@@ -142,8 +153,8 @@ func _load_scene(path: String) -> Node3D:
 ## Selects glTF's diffuse model and compiles out what the benchmark does not use.
 func _adapt_material(material: BaseMaterial3D) -> void:
 	material.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
-	material.disable_ambient_light = true
-	material.disable_receive_shadows = true
+	material.disable_ambient_light = _options.environment == "none"
+	material.disable_receive_shadows = _options.shadows == "off"
 	material.disable_fog = true
 	if material.albedo_texture:
 		material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
@@ -162,8 +173,33 @@ func _adapt_light(light: Light3D) -> void:
 	light.light_energy /= PI
 	light.set_param(Light3D.PARAM_ATTENUATION, 2.0)
 	light.shadow_enabled = false
-	if light is not DirectionalLight3D:
+	if light is DirectionalLight3D:
+		light.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
+		_suns.append(light)
+	else:
 		_lights.append(light)
+
+
+## Gives the maps Tessera's sizes, and the nearest lights in view their shadows, as all are about as bright.
+func _enable_shadows() -> void:
+	var cascade_texels := clampi(nearest_po2(maxi(_viewport.size.x, _viewport.size.y)), 512, 4096)
+	var face_texels := clampi(cascade_texels >> 2, 256, 512)
+	RenderingServer.directional_shadow_atlas_set_size(2 * cascade_texels, true)
+	for sun in _suns:
+		sun.shadow_enabled = true
+		sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS
+		sun.directional_shadow_max_distance = _camera.far
+
+	# A slot is twice as wide as a cube's face. A spot takes one and a point light two.
+	_viewport.positional_shadow_atlas_size = 16 * face_texels
+	for quadrant in 4:
+		_viewport.set_positional_shadow_atlas_quadrant_subdiv(quadrant, Viewport.SHADOW_ATLAS_QUADRANT_SUBDIV_16)
+	var eye := _camera.global_position
+	var in_view := _lights.filter(func(light: Light3D) -> bool: return _camera.is_position_in_frustum(light.global_position))
+	in_view.sort_custom(func(a: Light3D, b: Light3D) -> bool:
+		return eye.distance_squared_to(a.global_position) < eye.distance_squared_to(b.global_position))
+	for light: Light3D in in_view.slice(0, SHADOWED_LIGHTS):
+		light.shadow_enabled = true
 
 
 func _add_occluder(building: Node3D, box: Dictionary) -> void:
@@ -232,6 +268,8 @@ func _describe() -> Dictionary:
 		size = "%dx%d" % [_viewport.size.x, _viewport.size.y],
 		msaa = int(_options.msaa),
 		occlusion = _options.occlusion,
+		shadows = _options.shadows,
+		environment = _options.environment,
 		settings = _options.settings,
 		frames = int(_options.frames),
 	}

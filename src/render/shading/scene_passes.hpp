@@ -11,6 +11,13 @@
 
 namespace tessera::render {
 
+/// The root arguments for shadows.hlsli.
+struct ShadowBindings {
+  bool any = false;  ///< Whether a light casts.
+  gpu::Constants constants = 0;
+  D3D12_GPU_DESCRIPTOR_HANDLE table{};
+};
+
 class ScenePasses {
  public:
   ScenePasses(gpu::Context& context, GpuScene& scene, Visibility& visibility, Targets& targets,
@@ -29,8 +36,18 @@ class ScenePasses {
   void shade(DrawSet set, const LightGrid& grid);
   void drawGhosts();
 
+  /// For this frame's shading.
+  void setShadows(const ShadowBindings& shadows) { shadows_ = shadows; }
+  /// Sets the root signature, and then the viewport and the view, for drawing into one face of a shadow map.
+  void beginCasting();
+  void castFrom(const glm::dvec3& origin, const glm::mat4& clipFromOrigin, const Viewport& viewport);
+  /// Both sides cast, unless `frontsOnly`.
+  void bindCaster(ScenePass pass, const Batch& batch, bool frontsOnly);
+
  private:
   void draw(ScenePass pass, DrawSet set, const LightGrid& grid);
+  void bindScene(ScenePass pass);
+  void bindMaterial(const Batch& batch);
   void readyTransparent(const MaterialTraits& traits);
   void bind(ScenePass pass, const Batch& batch);
 
@@ -46,6 +63,7 @@ class ScenePasses {
   bool backdropCopied_ = false;
   bool depthWritable_ = false;
   gpu::Constants constants_ = 0;
+  ShadowBindings shadows_;
 };
 
 }  // namespace tessera::render

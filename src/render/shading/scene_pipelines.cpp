@@ -16,6 +16,12 @@
 #include "shaders/shadeTransparent2.hpp"
 #include "shaders/shadeTransparent3.hpp"
 #include "shaders/shadeTransparent4.hpp"
+#include "shaders/shadowedOpaque1.hpp"
+#include "shaders/shadowedOpaque2.hpp"
+#include "shaders/shadowedOpaque3.hpp"
+#include "shaders/shadowedTransparent1.hpp"
+#include "shaders/shadowedTransparent2.hpp"
+#include "shaders/shadowedTransparent3.hpp"
 #include "shaders/vertex0.hpp"
 #include "shaders/vertex1.hpp"
 #include "shaders/vertex2.hpp"
@@ -31,6 +37,12 @@ constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3, vertex4};
 constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3, alphaTest4}};
 constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3, shadeOpaque4}};
 constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3, shadeTransparent4}};
+constexpr ByTier shadowedOpaqueShaders{{{}, shadowedOpaque1, shadowedOpaque2, shadowedOpaque3}};
+constexpr ByTier shadowedTransparentShaders{{{}, shadowedTransparent1, shadowedTransparent2, shadowedTransparent3}};
+
+bool drawsDepth(ScenePass pass) {
+  return pass == ScenePass::depth || pass == ScenePass::cascade || pass == ScenePass::localShadow;
+}
 
 gpu::RootLayout depthLayout() {
   gpu::RootLayout layout;
@@ -64,20 +76,25 @@ ScenePipelines::ScenePipelines(ID3D12Device* device)
                      .table(2, 0, 1)
                      .table(4, 0, 4)
                      .sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0, 4)
+                     .constantBuffer(0, 5)
+                     .table(3, 0, 5)
+                     .sampler(D3D12_FILTER_COMPARISON_MIN_MAG_LINEAR_MIP_POINT, 0, 5)
                      .create(device)) {}
 
 ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const MaterialTraits& traits,
-                                         const TargetDesc& targets) {
-  const bool readsMaterial = pass == ScenePass::shade || (pass == ScenePass::depth && traits.masked);
+                                         const TargetDesc& targets, bool shadowed) {
+  const bool readsMaterial = pass == ScenePass::shade || (drawsDepth(pass) && traits.masked);
+  const std::uint32_t tier = readsMaterial ? tierOf(featuresOf(batch, traits)) : 0;
   const Key key{pass,
-                readsMaterial ? tierOf(featuresOf(batch, traits)) : 0,
+                tier,
                 batch.topology,
                 batch.mirrored,
                 traits.doubleSided,
                 traits.transparent,
                 pass == ScenePass::shade && isSolidGlass(traits),
+                pass == ScenePass::shade && shadowed && tier != hlsl::generalTier,
                 targets.samples,
-                pass == ScenePass::depth ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
+                drawsDepth(pass) ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
                 readsMaterial ? traits.shader.get() : nullptr};
   if (key.shader != nullptr) shaders_.insert(traits.shader);
   Ref<ID3D12PipelineState>& pipeline = pipelines_[key];
@@ -99,7 +116,8 @@ void ScenePipelines::dropUnused(gpu::Context& context) {
 gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
   const MaterialShader* custom = key.shader;
   if (key.pass == ScenePass::ghost) return ghost;
-  if (key.pass == ScenePass::depth) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
+  if (key.shadowed) return (key.transparent ? shadowedTransparentShaders : shadowedOpaqueShaders)[key.tier];
+  if (drawsDepth(key.pass)) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
   if (key.transparent) return custom != nullptr ? custom->transparent : transparentShaders[key.tier];
   return custom != nullptr ? custom->opaque : opaqueShaders[key.tier];
 }
@@ -115,8 +133,9 @@ Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
   desc.RasterizerState.FrontCounterClockwise = key.mirrored ? FALSE : TRUE;
   desc.RasterizerState.MultisampleEnable = key.samples > 1 ? TRUE : FALSE;
   desc.SampleDesc.Count = key.samples;
-  desc.DSVFormat = DXGI_FORMAT_D32_FLOAT;
-  if (key.pass == ScenePass::depth) {
+  desc.DSVFormat = key.pass == ScenePass::cascade ? DXGI_FORMAT_D16_UNORM : DXGI_FORMAT_D32_FLOAT;
+  desc.RasterizerState.DepthClipEnable = key.pass == ScenePass::cascade ? FALSE : TRUE;
+  if (drawsDepth(key.pass)) {
     desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_GREATER};
     return gpu::createPipeline(device_, desc, "draw depth");
   }

@@ -11,7 +11,7 @@
 
 namespace tessera::render {
 
-enum class ScenePass { depth, shade, ghost };
+enum class ScenePass { depth, cascade, localShadow, shade, ghost };
 
 /// The root parameters, in order. The depth pass has those before the light grid's.
 enum RootParameter : UINT {
@@ -23,6 +23,8 @@ enum RootParameter : UINT {
   rootGridConstants,
   rootGridTable,
   rootAmbientTable,
+  rootShadowConstants,
+  rootShadowTable,
 };
 
 /// The features of a batch's material and meshes together.
@@ -38,7 +40,8 @@ class ScenePipelines {
   [[nodiscard]] ID3D12RootSignature* root(ScenePass pass) const {
     return (pass == ScenePass::shade ? shadeRoot_ : depthRoot_).get();
   }
-  ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets);
+  ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets,
+                           bool shadowed);
   /// Lets go of the pipelines of custom shaders that nothing else holds.
   void dropUnused(gpu::Context& context);
 
@@ -51,6 +54,7 @@ class ScenePipelines {
     bool doubleSided;
     bool transparent;
     bool writesDepth;
+    bool shadowed;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;

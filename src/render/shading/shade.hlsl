@@ -17,6 +17,11 @@
 #include "custom.hlsli"
 #endif
 #include "ambient.hlsli"
+// The general shader is slow to compile, and has no variant without shadows.
+#if defined(SHADOWS) || TIER == 4
+#define SHADOWED
+#include "render/shadows/shadows.hlsli"
+#endif
 
 #if TIER == 4
 #define MODEL Layers
@@ -26,8 +31,7 @@
 #define PREPARE_MODEL prepareBrdf
 #endif
 
-float3 lit(Surface surface, MODEL model, uint index, float3 position) {
-  const TesseraIncomingLight light = tesseraIncomingLight(lightRecords, index, position);
+float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 #ifdef CUSTOM_RESPONSE
   return respond(surface, light);
 #else
@@ -35,8 +39,33 @@ float3 lit(Surface surface, MODEL model, uint index, float3 position) {
 #endif
 }
 
-// Exposed already, as the lights are.
-float3 radiance(Surface surface, TesseraLightList lights) {
+#ifdef SHADOWED
+// Sums the global lights' records up to `end`, and the shadowed lights that it takes off the end of the list.
+float3 litWithShadows(Surface surface, MODEL model, float3 pixel, uint end, inout TesseraLightList lights) {
+  ShadowReceiver receiver = (ShadowReceiver)0;
+  [branch] if (shadows.firstLight != frame.firstDirectionalLight) {
+    receiver = shadowReceiver(surface.position, eyePosition(pixel.xy, pixel.z), surface.toViewer, frame.forward);
+  }
+  const uint listed = takeShadowedLights(lights);
+  const uint firstGlobal = shadows.firstLight + shadows.localCount;
+  float3 sum = 0;
+  [loop] for (uint i = firstGlobal; i < end + listed; ++i) {
+    uint index = i;
+    [branch] if (i >= end) index = tesseraLightIndex(lights, lights.count + i - end);
+    TesseraIncomingLight light =
+        tesseraIncomingLight(lightRecords, index, i < min(end, frame.firstUnrangedLight) ? 0 : surface.position);
+    const bool faces = TIER == 4 || dot(surface.normal, light.direction) > 0;
+    [branch] if (index < frame.firstDirectionalLight && light.attenuation > 0 && faces) {
+      light.attenuation *= unshadowedShare(index - shadows.firstLight, receiver);
+    }
+    sum += lit(surface, model, light);
+  }
+  return sum;
+}
+#endif
+
+// Exposed already, as the lights are. `pixel` is SV_Position.
+float3 radiance(Surface surface, float3 pixel, TesseraLightList lights) {
   float3 sum = surface.emissive * frame.exposure;
 #if TIER == 4
   sum *= 1 - coatWeightOf(surface);
@@ -48,10 +77,20 @@ float3 radiance(Surface surface, TesseraLightList lights) {
 #endif
   const MODEL model = PREPARE_MODEL(surface);
   uint i;
+#if TIER == 4
+  sum += litWithShadows(surface, model, pixel, frame.endOfLights, lights);
+#else
+#ifdef SHADOWED
+  sum += litWithShadows(surface, model, pixel, frame.firstDirectionalLight, lights);
+#endif
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    sum += lit(surface, model, i, i < frame.firstUnrangedLight ? 0 : surface.position);
+    sum +=
+        lit(surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstUnrangedLight ? 0 : surface.position));
   }
-  [loop] for (i = 0; i < lights.count; ++i) sum += lit(surface, model, tesseraLightIndex(lights, i), surface.position);
+#endif
+  [loop] for (i = 0; i < lights.count; ++i) {
+    sum += lit(surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
+  }
   return sum;
 }
 
@@ -71,7 +110,7 @@ float3 meterReading(Surface surface, float3 colour) {
 }
 
 // Not yet multiplied by its alpha.
-float4 shaded(Surface surface, TesseraLightList lights) {
+float4 shaded(Surface surface, float3 pixel, TesseraLightList lights) {
   float alpha = TRANSPARENT && has(featureBlend) ? saturate(surface.alpha) : 1;
   float3 colour;
   [branch] if (frame.show != showLit) {
@@ -83,7 +122,7 @@ float4 shaded(Surface surface, TesseraLightList lights) {
     alpha *= 1 - frame.metering;
   }
   else {
-    colour = radiance(surface, lights);
+    colour = radiance(surface, pixel, lights);
     [branch] if (frame.metering != 0) colour = meterReading(surface, colour);
   }
   return float4(clamp(colour, frame.show == showDepth ? -frame.brightest : 0, frame.brightest), alpha);
@@ -102,7 +141,7 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 [earlydepthstencil] Blend main(Varyings input, bool frontFace : SV_IsFrontFace) {
   const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
   const Surface surface = finalSurface(input, lights, frontFace);
-  float4 colour = shaded(surface, lights);
+  float4 colour = shaded(surface, input.position.xyz, lights);
   // Glass is in no depth pass, which would have cut it out.
   if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
   Blend blend = {colour.rgb, 1, 0, 0, 0, 0};
@@ -123,7 +162,7 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 #else
   const TesseraLightList lights = tesseraLightsAt(input.position);
 #endif
-  const float4 colour = shaded(finalSurface(input, lights, frontFace), lights);
+  const float4 colour = shaded(finalSurface(input, lights, frontFace), input.position.xyz, lights);
   // An alpha of 2 tells whoever adapts the exposure that it does not act on this pixel.
   return float4(colour.rgb, !TRANSPARENT && has(featureUnlit) ? 2 : 1) * colour.a;
 }
