@@ -47,13 +47,13 @@ void Targets::bindDepthToWrite(gpu::Context& context) {
 }
 
 void Targets::bindDepthToTest(gpu::Context& context) {
-  readableDepth(context);
+  context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_READ);
   bind(context, 0, readOnlyView);
 }
 
 void Targets::bindColour(gpu::Context& context) {
   context.transition(colour, D3D12_RESOURCE_STATE_RENDER_TARGET);
-  readableDepth(context);
+  context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_READ);
   bind(context, 1, readOnlyView);
 }
 
@@ -64,7 +64,8 @@ void Targets::bindColourAndDepth(gpu::Context& context) {
 }
 
 ID3D12Resource* Targets::readableDepth(gpu::Context& context) {
-  context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_READ | gpu::shaderRead);
+  // Never together with DEPTH_READ: vkd3d would give the image a layout that its shader views do not expect.
+  context.transition(depth, gpu::computeRead);
   context.list();
   return depth.get();
 }

@@ -29,13 +29,13 @@ class Targets {
   void clearDepth(gpu::Context& context);
   void clearColour(gpu::Context& context);
   /// Each sets the targets and the viewport: depth alone to write it or to test against it, or colour with
-  /// depth to test against. Shaders may read the depth while it is only tested against.
+  /// depth to test against.
   void bindDepthToWrite(gpu::Context& context);
   void bindDepthToTest(gpu::Context& context);
   void bindColour(gpu::Context& context);
   /// The same with depth to write, for solid glass.
   void bindColourAndDepth(gpu::Context& context);
-  /// Readies the depth for passes that read it.
+  /// Readies the depth for compute shaders that read it.
   ID3D12Resource* readableDepth(gpu::Context& context);
   [[nodiscard]] D3D12_CPU_DESCRIPTOR_HANDLE readOnlyDepthView() const;
 

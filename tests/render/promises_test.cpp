@@ -17,8 +17,10 @@ void changeSettings(RenderSettings& settings, Random& random) {
   const std::vector<std::uint32_t> sampleCounts = device().sampleCounts();
   const std::uint32_t longest = device().adapter().kind == AdapterKind::cpu ? 80 : 700;
   if (random.chance(0.15F)) settings.occlusion = modes.at(random.below(4));
-  if (random.chance(0.05F)) settings.width = 1 + random.below(longest);
-  if (random.chance(0.05F)) settings.height = 1 + random.below(longest);
+  if (random.chance(0.1F)) {
+    settings.width = 1 + longest - random.below(random.chance(0.2F) ? longest : longest / 2);
+    settings.height = 1 + longest - random.below(random.chance(0.2F) ? longest : longest / 2);
+  }
   if (random.chance(0.03F)) settings.msaa = sampleCounts[random.below(static_cast<std::uint32_t>(sampleCounts.size()))];
   if (random.chance(0.05F)) settings.shadows = random.chance(0.3F);
 }
