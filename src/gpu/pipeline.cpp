@@ -7,6 +7,17 @@
 #include "gpu/resource.hpp"
 
 namespace tessera::gpu {
+namespace {
+
+// vkd3d's pipelines use their root signature's layout and static samplers without holding on to it.
+// With this, whoever keeps a pipeline alive keeps all that it needs.
+void adopt(ID3D12PipelineState* pipeline, ID3D12RootSignature* root, std::string_view name) {
+  constexpr GUID rootKey{0x1c9b7e04, 0x52d3, 0x4f6a, {0xb8, 0x27, 0x6e, 0x90, 0x4d, 0xa1, 0x35, 0xcf}};
+  check(pipeline->SetPrivateDataInterface(rootKey, root), "create a pipeline");
+  setName(pipeline, name);
+}
+
+}  // namespace
 
 RootLayout& RootLayout::constantBuffer(UINT shaderRegister, UINT space) {
   D3D12_ROOT_PARAMETER desc{.ParameterType = D3D12_ROOT_PARAMETER_TYPE_CBV};
@@ -75,7 +86,7 @@ Kernel::Kernel(ID3D12Device* device, Bytecode code, UINT readCount, UINT writeCo
   const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root.get(), {code.data(), code.size()}};
   check(device->CreateComputePipelineState(&desc, IID_PPV_ARGS(pipeline.put())),
         "create the pipeline to " + std::string(name));
-  setName(pipeline.get(), name);
+  adopt(pipeline.get(), root.get(), name);
 }
 
 D3D12_GRAPHICS_PIPELINE_STATE_DESC graphicsDesc(ID3D12RootSignature* root, Bytecode vertex, Bytecode pixel) {
@@ -104,7 +115,7 @@ Ref<ID3D12PipelineState> createPipeline(ID3D12Device* device, const D3D12_GRAPHI
   Ref<ID3D12PipelineState> pipeline;
   check(device->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(pipeline.put())),
         "create the pipeline to " + std::string(name));
-  setName(pipeline.get(), name);
+  adopt(pipeline.get(), desc.pRootSignature, name);
   return pipeline;
 }
 

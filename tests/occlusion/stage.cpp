@@ -297,7 +297,7 @@ void Stage::draw(const DrawList& draws) {
 }
 
 void Stage::buildPyramid(DepthPyramid& pyramid) {
-  host.context.transition(depth_, D3D12_RESOURCE_STATE_DEPTH_READ | gpu::computeRead);
+  host.context.transition(depth_, gpu::computeRead);
   pyramid.build(host.context.list(), host.context.clock(), view.view, depth_.get());
 }
 
@@ -318,7 +318,7 @@ std::vector<float> Stage::readDepth() {
   const std::size_t count = std::size_t{targetWidth} * targetHeight * convention.samples;
   gpu::Resource values = gpu::createBuffer(device().get(), 4 * count, "depth values");
   host.frame([&](auto*, auto&) {
-    host.context.transition(depth_, D3D12_RESOURCE_STATE_DEPTH_READ | gpu::computeRead);
+    host.context.transition(depth_, gpu::computeRead);
     host.context.dispatch(readDepth_, constants(), {gpu::float4s(instances_), gpu::texture(depth_)},
                           {gpu::floats(values)}, {targetWidth, targetHeight});
   });
