@@ -3,7 +3,12 @@
 // TIER says how much a shader can do, so that a material pays only for what it uses:
 //   0  depth only   1  factors and a normal   2  and the five core textures
 //   3  and vertex colours, texture transforms and unlit surfaces   4  and the extensions and custom shaders
+// FULL adds the environment and shadows. Tier 4 is slow to compile, and has no variant without them.
 #include "shading_layout.h"
+
+#if TIER == 4
+#define FULL 1
+#endif
 
 ConstantBuffer<FrameConstants> frame : register(b0);
 cbuffer BatchConstants : register(b1) {

@@ -131,7 +131,8 @@ void ScenePasses::readyTransparent(const MaterialTraits& traits) {
 void ScenePasses::bind(ScenePass pass, const Batch& batch) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
   if (pass == ScenePass::shade && traits.transparent) readyTransparent(traits);
-  context_.list()->SetPipelineState(pipelines_.get(pass, batch, traits, targets_.desc(), shadows_.any));
+  context_.list()->SetPipelineState(
+      pipelines_.get(pass, batch, traits, targets_.desc(), shadows_.any || environment_.glossy));
   bindMaterial(batch);
 }
 

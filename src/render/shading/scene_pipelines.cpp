@@ -7,6 +7,12 @@
 #include "shaders/alphaTest2.hpp"
 #include "shaders/alphaTest3.hpp"
 #include "shaders/alphaTest4.hpp"
+#include "shaders/fullOpaque1.hpp"
+#include "shaders/fullOpaque2.hpp"
+#include "shaders/fullOpaque3.hpp"
+#include "shaders/fullTransparent1.hpp"
+#include "shaders/fullTransparent2.hpp"
+#include "shaders/fullTransparent3.hpp"
 #include "shaders/ghost.hpp"
 #include "shaders/shadeOpaque1.hpp"
 #include "shaders/shadeOpaque2.hpp"
@@ -16,12 +22,6 @@
 #include "shaders/shadeTransparent2.hpp"
 #include "shaders/shadeTransparent3.hpp"
 #include "shaders/shadeTransparent4.hpp"
-#include "shaders/shadowedOpaque1.hpp"
-#include "shaders/shadowedOpaque2.hpp"
-#include "shaders/shadowedOpaque3.hpp"
-#include "shaders/shadowedTransparent1.hpp"
-#include "shaders/shadowedTransparent2.hpp"
-#include "shaders/shadowedTransparent3.hpp"
 #include "shaders/vertex0.hpp"
 #include "shaders/vertex1.hpp"
 #include "shaders/vertex2.hpp"
@@ -37,8 +37,8 @@ constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3, vertex4};
 constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3, alphaTest4}};
 constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3, shadeOpaque4}};
 constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3, shadeTransparent4}};
-constexpr ByTier shadowedOpaqueShaders{{{}, shadowedOpaque1, shadowedOpaque2, shadowedOpaque3}};
-constexpr ByTier shadowedTransparentShaders{{{}, shadowedTransparent1, shadowedTransparent2, shadowedTransparent3}};
+constexpr ByTier fullOpaqueShaders{{{}, fullOpaque1, fullOpaque2, fullOpaque3}};
+constexpr ByTier fullTransparentShaders{{{}, fullTransparent1, fullTransparent2, fullTransparent3}};
 
 bool drawsDepth(ScenePass pass) {
   return pass == ScenePass::depth || pass == ScenePass::cascade || pass == ScenePass::localShadow;
@@ -82,7 +82,7 @@ ScenePipelines::ScenePipelines(ID3D12Device* device)
                      .create(device)) {}
 
 ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const MaterialTraits& traits,
-                                         const TargetDesc& targets, bool shadowed) {
+                                         const TargetDesc& targets, bool full) {
   const bool readsMaterial = pass == ScenePass::shade || (drawsDepth(pass) && traits.masked);
   const std::uint32_t tier = readsMaterial ? tierOf(featuresOf(batch, traits)) : 0;
   const Key key{pass,
@@ -92,7 +92,7 @@ ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, con
                 traits.doubleSided,
                 traits.transparent,
                 pass == ScenePass::shade && isSolidGlass(traits),
-                pass == ScenePass::shade && shadowed && tier != hlsl::generalTier,
+                pass == ScenePass::shade && full && tier != hlsl::generalTier,
                 targets.samples,
                 drawsDepth(pass) ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
                 readsMaterial ? traits.shader.get() : nullptr};
@@ -116,7 +116,7 @@ void ScenePipelines::dropUnused(gpu::Context& context) {
 gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
   const MaterialShader* custom = key.shader;
   if (key.pass == ScenePass::ghost) return ghost;
-  if (key.shadowed) return (key.transparent ? shadowedTransparentShaders : shadowedOpaqueShaders)[key.tier];
+  if (key.full) return (key.transparent ? fullTransparentShaders : fullOpaqueShaders)[key.tier];
   if (drawsDepth(key.pass)) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
   if (key.transparent) return custom != nullptr ? custom->transparent : transparentShaders[key.tier];
   return custom != nullptr ? custom->opaque : opaqueShaders[key.tier];

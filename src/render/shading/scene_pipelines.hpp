@@ -40,8 +40,9 @@ class ScenePipelines {
   [[nodiscard]] ID3D12RootSignature* root(ScenePass pass) const {
     return (pass == ScenePass::shade ? shadeRoot_ : depthRoot_).get();
   }
+  /// `full` asks for a shader that has shadows and the environment.
   ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets,
-                           bool shadowed);
+                           bool full);
   /// Lets go of the pipelines of custom shaders that nothing else holds.
   void dropUnused(gpu::Context& context);
 
@@ -54,7 +55,7 @@ class ScenePipelines {
     bool doubleSided;
     bool transparent;
     bool writesDepth;
-    bool shadowed;
+    bool full;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;

@@ -16,10 +16,8 @@
 #ifdef CUSTOM
 #include "custom.hlsli"
 #endif
+#ifdef FULL
 #include "ambient.hlsli"
-// The general shader is slow to compile, and has no variant without shadows.
-#if defined(SHADOWS) || TIER == 4
-#define SHADOWED
 #include "render/shadows/shadows.hlsli"
 #endif
 
@@ -39,7 +37,7 @@ float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 #endif
 }
 
-#ifdef SHADOWED
+#ifdef FULL
 // Sums the global lights' records up to `end`, and the shadowed lights that it takes off the end of the list.
 float3 litWithShadows(Surface surface, MODEL model, float3 pixel, uint end, inout TesseraLightList lights) {
   ShadowReceiver receiver = (ShadowReceiver)0;
@@ -72,7 +70,7 @@ float3 radiance(Surface surface, float3 pixel, TesseraLightList lights) {
 #endif
 #ifdef CUSTOM_RESPONSE
   [branch] if (frame.environmentScale > 0) sum += customAmbient(surface);
-#else
+#elif defined(FULL)
   [branch] if (frame.environmentScale > 0) sum += ambient(surface);
 #endif
   const MODEL model = PREPARE_MODEL(surface);
@@ -80,7 +78,7 @@ float3 radiance(Surface surface, float3 pixel, TesseraLightList lights) {
 #if TIER == 4
   sum += litWithShadows(surface, model, pixel, frame.endOfLights, lights);
 #else
-#ifdef SHADOWED
+#ifdef FULL
   sum += litWithShadows(surface, model, pixel, frame.firstDirectionalLight, lights);
 #endif
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {

@@ -13,8 +13,8 @@ foreach(tier RANGE 1 4)
   tessera_shader(tessera_renderer shadeTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1)
 endforeach()
 foreach(tier RANGE 1 3)
-  tessera_shader(tessera_renderer shadowedOpaque${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=0 SHADOWS=1)
-  tessera_shader(tessera_renderer shadowedTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1 SHADOWS=1)
+  tessera_shader(tessera_renderer fullOpaque${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=0 FULL=1)
+  tessera_shader(tessera_renderer fullTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1 FULL=1)
 endforeach()
 
 # Custom materials are compiled at run time, together with these sources.

@@ -85,9 +85,12 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
   surface.roughness = factors.y * metallicRoughness.g;
   surface.emissive = materialRow(input, rowEmissive).rgb * SAMPLE_TEXTURE(input, emissive).rgb;
   surface.occlusion = 1;
+
+#ifdef FULL
   [branch] if (TIER == 4 || frame.environmentScale > 0) {
     surface.occlusion = lerp(1, SAMPLE_TEXTURE(input, occlusion).r, factors.w);
   }
+#endif
 
   const float side = frontFace ? 1 : -1;
   float3 normal = vertexNormal(input, surface.toViewer, side);
