@@ -31,3 +31,5 @@ else()
   target_link_directories(tessera_gpu INTERFACE
     "$<BUILD_INTERFACE:${tessera_BINARY_DIR}/lib/tessera>" $<INSTALL_INTERFACE:lib/tessera>)
 endif()
+
+include(swapchain.cmake)

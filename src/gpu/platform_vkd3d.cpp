@@ -107,17 +107,17 @@ std::vector<AdapterChoice> adaptersOf(PFN_vkGetInstanceProcAddr getProc) {
   return choices;
 }
 
-PFN_vkGetInstanceProcAddr driverOf(ID3D12Device* device) {
-  PFN_vkGetInstanceProcAddr getProc = nullptr;
-  UINT size = sizeof getProc;
-  return SUCCEEDED(device->GetPrivateData(driverKey, &size, &getProc)) ? getProc : systemDrivers(false);
-}
-
 VkInstance instanceOf(ID3D12Device* device) {
   return vkd3d_instance_get_vk_instance(vkd3d_instance_from_device(device));
 }
 
 }  // namespace
+
+PFN_vkGetInstanceProcAddr driverOf(ID3D12Device* device) {
+  PFN_vkGetInstanceProcAddr getProc = nullptr;
+  UINT size = sizeof getProc;
+  return SUCCEEDED(device->GetPrivateData(driverKey, &size, &getProc)) ? getProc : systemDrivers(false);
+}
 
 std::vector<AdapterChoice> systemAdapters(const DeviceOptions& options) {
   listen(options.onMessage);

@@ -6,6 +6,8 @@
 #endif
 #include <vulkan/vulkan_core.h>
 
+#include <tessera/d3d12.hpp>
+
 // A Vulkan function of one instance, by name.
 #define VULKAN(getProc, instance, name) reinterpret_cast<PFN_##name>((getProc)(instance, #name))
 
@@ -16,5 +18,8 @@ PFN_vkGetInstanceProcAddr systemDrivers(bool validated);
 
 /// The CPU driver that set-up fetched; null if there is none.
 PFN_vkGetInstanceProcAddr cpuDriver();
+
+/// The one that a device runs on.
+PFN_vkGetInstanceProcAddr driverOf(ID3D12Device* device);
 
 }  // namespace tessera::gpu
