@@ -14,6 +14,7 @@
 #include <tessera/camera.hpp>
 #include <tessera/device.hpp>
 #include <tessera/image.hpp>
+#include <tessera/inspection.hpp>
 #include <tessera/scene.hpp>
 #include <vector>
 
@@ -65,6 +66,7 @@ struct RenderSettings {
   ToneMap toneMap = ToneMap::neutral;
   /// If positive, lights with no range get the one at which they fall to this illuminance.
   float lightCutoffLux = 0.0F;
+  Inspection inspection;
 };
 
 struct PassTime {
@@ -90,6 +92,7 @@ struct FrameStatistics {
   double gpuMilliseconds = 0.0;
   double cpuMilliseconds = 0.0;  ///< Uploading, recording and submitting; not waiting.
   std::uint64_t gpuMemoryBytes = 0;
+  Findings findings;  ///< What RenderSettings::inspection asked for.
 };
 
 struct RendererOptions {

@@ -9,6 +9,10 @@ tessera_shader(tessera_renderer downsamplePixel downsample.hlsl ps pixel)
 tessera_shader(tessera_renderer finish finish.hlsl cs main MULTISAMPLED=0)
 tessera_shader(tessera_renderer finishMultisampled finish.hlsl cs main MULTISAMPLED=1)
 
+target_sources(tessera_renderer PRIVATE inspector.cpp)
+tessera_shader(tessera_renderer inspect inspect.hlsl cs main MULTISAMPLED=0)
+tessera_shader(tessera_renderer inspectMultisampled inspect.hlsl cs main MULTISAMPLED=1)
+
 include(environment/sources.cmake)
 include(shading/sources.cmake)
 include(shadows/sources.cmake)

@@ -47,6 +47,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
   shade(grid, request, view);
   finish_.resolve(context_, targets_, request.scene, view, settings);
+  inspector_.record(context_, targets_, scene_.lights, grid, view, settings);
 
   timer_.lap(context_, "finish");
   timer_.stop(context_);
@@ -117,6 +118,7 @@ void Frame::reportCompleted(FrameStatistics& statistics) const {
   statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
   visibility_.report(statistics);
   shadows_.report(statistics);
+  inspector_.report(statistics);
   for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {
     statistics.gpuPasses.push_back({name, milliseconds});
     statistics.gpuMilliseconds += milliseconds;

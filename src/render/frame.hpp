@@ -7,6 +7,7 @@
 #include "gpu/timer.hpp"
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
+#include "render/inspector.hpp"
 #include "render/shading/scene_passes.hpp"
 #include "render/shadows/shadows.hpp"
 
@@ -62,6 +63,7 @@ class Frame {
   ScenePasses passes_;
   Shadows shadows_;
   Finish finish_;
+  Inspector inspector_;
 };
 
 }  // namespace tessera::render

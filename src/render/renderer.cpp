@@ -100,6 +100,7 @@ class Renderer::Frames {
     trial.width = gpu::divideUp(settings.width * meteringSide, longer);
     trial.height = gpu::divideUp(settings.height * meteringSide, longer);
     trial.show = Show::lit;
+    trial.inspection = {};
     trial.background = Background::transparent;
     metered_ = render::meter(scene, settings, [&](float ev100) {
       return capture<float>({scene, camera, trial, Output::metering, 1.0F, longer}, ev100).get();
