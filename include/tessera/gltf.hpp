@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,6 +23,10 @@ struct GltfOptions {
   std::vector<std::string> materialsWithTangents;
   /// A file whose own bytes, buffers, meshes, images and objects come to more than this is refused.
   std::uint64_t maxDecodedBytes = std::uint64_t{16} << 30U;
+  /// Hears of each file that a URI names, before it is read, on any thread. It may not exist.
+  std::function<void(const std::filesystem::path&)> onFile;
+  /// Hears which part of the images and meshes has been decoded, from 0 to 1, on any thread.
+  std::function<void(double)> onProgress;
 };
 
 struct NamedCamera {

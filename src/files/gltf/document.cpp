@@ -42,7 +42,7 @@ Document::Document(const std::filesystem::path& file, const GltfOptions& options
       container_(openContainer(file_)),
       json_(container_.json),
       root(checkedRoot(json_)),
-      uris_(file, options.assetRoot) {
+      uris_(file, options) {
   checkExtensions();
 }
 

@@ -48,12 +48,12 @@ class Importer {
         meshes_(document_, options, result_.scene),
         roles_(document_.nodes.size()) {}
 
-  Imported run() {
+  Imported run(const std::function<void(double)>& onProgress) {
     result_.info = readInfo(document_);
     result_.animations = readAnimations(document_);
     noteAnimatedTargets();
     requestMeshes();
-    meshes_.decode();
+    meshes_.decode(onProgress);
     readCameras();
     addNodes();
     result_.warnings.assign(document_.warnings().begin(), document_.warnings().end());
@@ -227,7 +227,7 @@ class Importer {
 }  // namespace
 
 Imported importGltf(const std::filesystem::path& file, const GltfOptions& options) {
-  return Importer(file, options).run();
+  return Importer(file, options).run(options.onProgress);
 }
 
 }  // namespace tessera::files

@@ -47,15 +47,18 @@ const std::vector<MeshLibrary::Primitive>& MeshLibrary::request(std::uint32_t me
   return *primitives;
 }
 
-void MeshLibrary::decode() {
+void MeshLibrary::decode(const std::function<void(double)>& onProgress) {
+  const std::size_t jobs = images_.size() + geometries_.size();
+  std::atomic<std::size_t> done = 0;
   // Images take longest, so they go first.
-  parallelFor(images_.size() + geometries_.size(), [&](std::size_t job) {
+  parallelFor(jobs, [&](std::size_t job) {
     if (job < images_.size()) {
       images_.decode(job);
-      return;
+    } else {
+      GeometryEntry& entry = geometries_[job - images_.size()];
+      entry.geometry = std::make_shared<Geometry>(readGeometry(document_, entry.primitive, entry.needs));
     }
-    GeometryEntry& entry = geometries_[job - images_.size()];
-    entry.geometry = std::make_shared<Geometry>(readGeometry(document_, entry.primitive, entry.needs));
+    if (onProgress) onProgress(static_cast<double>(++done) / static_cast<double>(jobs));
   });
   for (auto& indexed : materials_) {
     MaterialEntry& entry = indexed.second;

@@ -19,7 +19,7 @@ class MeshLibrary {
   /// Notes what the mesh needs, and returns its primitives.
   const std::vector<Primitive>& request(std::uint32_t mesh, bool skinned);
   /// Decodes all geometry and images, on all cores, and adds the materials to the Scene.
-  void decode();
+  void decode(const std::function<void(double)>& onProgress);
 
   [[nodiscard]] const std::vector<Primitive>& primitives(std::uint32_t mesh) const { return *meshes_[mesh]; }
   [[nodiscard]] MaterialHandle material(const Primitive& primitive) const;

@@ -67,8 +67,9 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 
 }  // namespace
 
-UriReader::UriReader(const fs::path& sceneFile, const fs::path& assetRoot)
-    : folder_(fs::canonical(fs::absolute(sceneFile).parent_path())), assetRoot_(folder_) {
+UriReader::UriReader(const fs::path& sceneFile, const GltfOptions& options)
+    : folder_(fs::canonical(fs::absolute(sceneFile).parent_path())), assetRoot_(folder_), onFile_(options.onFile) {
+  const fs::path& assetRoot = options.assetRoot;
   if (assetRoot.empty()) return;
   std::error_code error;
   if (!fs::is_directory(assetRoot, error)) fail("the asset root {} is not a folder", pathText(assetRoot));
@@ -112,6 +113,7 @@ Bytes UriReader::read(std::string_view uri, Budget& budget) const {
   try {
     if (uri.size() > 4096) fail("is too long for a path");
     const fs::path file = locate(uri);
+    if (onFile_) onFile_(file);
     budget.spend(regularFileSize(file));
     return readFile(file);
   } catch (const std::runtime_error& error) {

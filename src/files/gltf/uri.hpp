@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tessera/gltf.hpp>
+
 #include "files/file_io.hpp"
 #include "files/gltf/budget.hpp"
 
@@ -8,8 +10,8 @@ namespace tessera::files {
 /// Reads what a scene's URIs name: embedded data, or regular files within the permitted folders.
 class UriReader {
  public:
-  /// `assetRoot` may be empty. Throws Error if it is not a folder.
-  UriReader(const std::filesystem::path& sceneFile, const std::filesystem::path& assetRoot);
+  /// Throws Error if the options' asset root is not a folder.
+  UriReader(const std::filesystem::path& sceneFile, const GltfOptions& options);
 
   /// Any thread may call it. Throws Error with the URI and the cause.
   [[nodiscard]] Bytes read(std::string_view uri, Budget& budget) const;
@@ -20,6 +22,7 @@ class UriReader {
 
   std::filesystem::path folder_;
   std::filesystem::path assetRoot_;
+  decltype(GltfOptions::onFile) onFile_;
 };
 
 }  // namespace tessera::files
