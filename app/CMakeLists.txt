@@ -42,3 +42,8 @@ target_link_libraries(tessera PRIVATE tessera_app fmt::fmt-header-only nlohmann_
 # These run once and are mostly other people's templates: optimizing them fully only slows the build.
 set_source_files_properties(common/options.cpp common/terminal.cpp command/report_json.cpp command/report_text.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+
+option(TESSERA_VIEWER "Build tessera-view, which needs SDL2 and Dear ImGui" OFF)
+if(TESSERA_VIEWER)
+  add_subdirectory(viewer)
+endif()

@@ -119,14 +119,15 @@ provide_cpu_driver() {
 # build_target TARGET: says nothing if it is up to date.
 build_target() {
     local cache=$build/CMakeCache.txt configure=(cmake -S "$root" --preset release --log-level=WARNING)
-    configure+=(${TESSERA_WERROR:+"-DTESSERA_WERROR=$TESSERA_WERROR"})
-    # Tests are configured once they are wanted, as they need packages of their own.
+    # The tests and the viewer are configured once they are wanted, as they need packages of their own.
+    local option options=(${TESSERA_WERROR:+"TESSERA_WERROR:BOOL=$TESSERA_WERROR"})
+    [[ $1 != all ]] || options+=(TESSERA_TESTS:BOOL=ON)
+    [[ $1 == tessera ]] || options+=(TESSERA_VIEWER:BOOL=ON)
     if [[ ! -f $build/build.ninja ]] || ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$cache"; then
-        "${configure[@]}" --fresh -DTESSERA_TESTS="$([[ $1 == all ]] && echo ON || echo OFF)"
-    elif [[ $1 == all ]] && ! grep -qx TESSERA_TESTS:BOOL=ON "$cache"; then
-        "${configure[@]}" -DTESSERA_TESTS=ON
-    elif [[ -n ${TESSERA_WERROR-} ]] && ! grep -qxF "TESSERA_WERROR:BOOL=$TESSERA_WERROR" "$cache"; then
-        "${configure[@]}"
+        "${configure[@]}" --fresh -DTESSERA_TESTS=OFF "${options[@]/#/-D}"
     fi
+    for option in "${options[@]}"; do
+        grep -qxF "$option" "$cache" || "${configure[@]}" "${options[@]/#/-D}"
+    done
     ninja -C "$build" "$1" | sed --unbuffered -E '/^ninja: (Entering|no work)|Re-checking globbed/d'
 }

@@ -17,6 +17,11 @@ class AddedLights {
   /// The result depends on `seconds` alone.
   void pose(Scene& scene, double seconds) const;
 
+  /// Lights that are added next take the same slots in the same order, and so are summed in the same order.
+  void remove(Scene& scene) {
+    for (; !circles_.empty(); circles_.pop_back()) scene.removeLight(circles_.back().light);
+  }
+
  private:
   /// A light is at centre + cos(angle) * across + sin(angle) * along.
   struct Circle {

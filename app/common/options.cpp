@@ -5,7 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "common/option_values.hpp"
+#include "common/option_words.hpp"
 #include "common/terminal.hpp"
 
 namespace tessera::app {
@@ -121,11 +121,8 @@ void parseEnvironment(Text text, Options& options) {
   const std::string extension = extensionOf(text);
   const bool isFile = extension == ".hdr" || extension == ".exr";
   options.environmentFile = isFile ? text : "";
-  const Choices<Environment> choices = {{"auto", Environment::automatic},
-                                        {"none", Environment::none},
-                                        {"studio", Environment::studio},
-                                        {"FILE.hdr", Environment::image},
-                                        {"FILE.exr", Environment::image}};
+  Choices<Environment> choices = environmentWords;
+  choices.insert(choices.end(), {{"FILE.hdr", Environment::image}, {"FILE.exr", Environment::image}});
   options.settings.environment = isFile ? Environment::image : parseChoice(text, choices);
 }
 
@@ -141,32 +138,20 @@ void addPictureOptions(CLI::App& command, Options& options) {
   add.choice("--msaa", "Samples in a pixel", settings.msaa, {{"4", 4}, {"1", 1}, {"2", 2}, {"8", 8}});
   add.value("--environment", "auto|none|studio|FILE", "Ambient light and background; FILE is .hdr or .exr",
             [&](Text text) { parseEnvironment(text, options); });
-  add.choice("--background", "transparent adds an alpha channel", settings.background,
-             {{"environment", Background::environment}, {"transparent", Background::transparent}});
-  add.choice("--shadows", "Whether lights cast shadows", settings.shadows, {{"on", true}, {"off", false}});
-  add.choice("--show", "What the picture shows; lights is a heat map", settings.show,
-             {{"lit", Show::lit},
-              {"lights", Show::lights},
-              {"occlusion", Show::occlusion},
-              {"depth", Show::depth},
-              {"normals", Show::normals}});
+  add.choice("--background", "transparent adds an alpha channel", settings.background, backgroundWords);
+  add.choice("--shadows", "Whether lights cast shadows", settings.shadows, shadowWords);
+  add.choice("--show", "What the picture shows; lights is a heat map", settings.show, showWords);
   add.value("--exposure", "auto|EV100", "auto is metered at time 0, and held", [&](Text text) {
     settings.exposureEv100.reset();
     if (text != "auto") settings.exposureEv100 = parseNumber(text, -64.0F, 64.0F, "auto, or an EV100 from -64 to 64");
   });
-  add.choice("--tonemap", "How radiance becomes display colour", settings.toneMap,
-             {{"neutral", ToneMap::neutral}, {"aces", ToneMap::aces}, {"none", ToneMap::none}});
+  add.choice("--tonemap", "How radiance becomes display colour", settings.toneMap, toneMapWords);
 }
 
 void addSpeedOptions(CLI::App& command, Options& options) {
   const OptionGroup add(command, "Culling and device");
-  add.choice("--lighting", "brute gives every pixel every light", options.settings.lighting,
-             {{"tiled", Lighting::tiled}, {"brute", Lighting::brute}});
-  add.choice("--occlusion", "How hidden objects are skipped", options.settings.occlusion,
-             {{"auto", Occlusion::automatic},
-              {"off", Occlusion::off},
-              {"predication", Occlusion::predication},
-              {"indirect", Occlusion::indirect}});
+  add.choice("--lighting", "brute gives every pixel every light", options.settings.lighting, lightingWords);
+  add.choice("--occlusion", "How hidden objects are skipped", options.settings.occlusion, occlusionWords);
   add.text("--adapter", "NAME|INDEX", "One that `tessera info` lists (the fastest)", options.device.adapter);
   add.flag("--debug", "Turn on the validation layers, and print the runtime's remarks", options.device.debug);
 }

@@ -48,26 +48,19 @@ std::size_t findItem(std::span<const Item> items, const std::string& wanted, con
   throw notFound(sceneName, kind, wanted, names);
 }
 
-void overrideMaterials(Scene& scene, const MaterialOverride& wanted, const std::string& sceneName) {
+std::vector<MaterialHandle> findMaterials(const Scene& scene, const std::string& wanted, const std::string& sceneName) {
   const Table<Material>& materials = scene.materials();
   std::vector<MaterialHandle> matches;
   std::vector<std::string> names;
   for (std::uint32_t slot = 0; slot < materials.slotCount(); ++slot) {
     if (!materials.alive(slot)) continue;
     names.push_back(materials[slot].name);
-    if (materials[slot].name == wanted.name) matches.push_back(materials.handle(slot));
+    if (materials[slot].name == wanted) matches.push_back(materials.handle(slot));
   }
-  if (matches.empty()) {
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    throw notFound(sceneName, "material", wanted.name, names);
-  }
-  const std::shared_ptr<const MaterialShader> shader = compileMaterialShader(wanted.shaderFile);
-  for (const MaterialHandle handle : matches) {
-    Material material = materials[handle];
-    material.shader = shader;
-    scene.setMaterial(handle, std::move(material));
-  }
+  if (!matches.empty()) return matches;
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  throw notFound(sceneName, "material", wanted, names);
 }
 
 }  // namespace
@@ -81,9 +74,10 @@ std::size_t countLightsWithoutRange(const Scene& scene) {
   return count;
 }
 
-Stage::Stage(const Options& options) : settings_(options.settings), cameraOptions_(options.camera) {
+Stage::Stage(const Options& options)
+    : name_(options.sceneFile.empty() ? "the built-in city" : pathText(options.sceneFile)),
+      settings_(options.settings) {
   const Stopwatch stopwatch;
-  const std::string sceneName = options.sceneFile.empty() ? "the built-in city" : pathText(options.sceneFile);
   if (!options.environmentFile.empty()) {
     settings_.environmentImage = std::make_shared<const HdrImage>(readHdrImage(options.environmentFile));
   }
@@ -92,27 +86,65 @@ Stage::Stage(const Options& options) : settings_(options.settings), cameraOption
   } else {
     model_.emplace(options.sceneFile, options.gltf);
     if (!options.animation.empty()) {
-      model_->selectAnimation(findItem(model_->animations(), options.animation, "animation", sceneName));
+      animation_ = findItem(animations(), options.animation, "animation", name_);
+      model_->selectAnimation(*animation_);
       model_->pose(0.0);
     }
   }
-  for (const MaterialOverride& material : options.materials) overrideMaterials(editScene(), material, sceneName);
-  chooseCamera(sceneName);
+  for (const MaterialOverride& material : options.materials) {
+    findMaterials(scene(), material.name, name_);  // a wrong name is told before the slow compiler runs
+    setShader(material.name, compileMaterialShader(material.shaderFile));
+  }
+  setCamera(options.camera);
 
   const std::size_t unbounded = countLightsWithoutRange(scene());
   if (unbounded > fewLightsWithoutRange && settings_.lightCutoffLux == 0.0F) {
-    printMessage(Severity::warning, sceneName + ": " + std::to_string(unbounded) +
+    printMessage(Severity::warning, name_ + ": " + std::to_string(unbounded) +
                                         " lights have no range, so every pixel evaluates them all; "
                                         "--light-cutoff LUX gives them one");
   }
-  addedLights_ = AddedLights(editScene(), options.addedLights);
+  setAddedLights(options.addedLights);
   loadMilliseconds_ = stopwatch.milliseconds();
 }
 
-void Stage::chooseCamera(const std::string& sceneName) {
-  const CameraOptions& wanted = cameraOptions_;
+void Stage::setShader(const std::string& materialName, const std::shared_ptr<const MaterialShader>& shader) {
+  for (const MaterialHandle handle : findMaterials(scene(), materialName, name_)) {
+    Material material = scene().materials()[handle];
+    material.shader = shader;
+    editScene().setMaterial(handle, std::move(material));
+  }
+}
+
+void Stage::setAddedLights(std::uint32_t count) {
+  const double seconds = seconds_;
+  setTime(0.0);
+  addedLights_.remove(editScene());
+  addedLights_ = AddedLights(editScene(), count);
+  setTime(seconds);
+}
+
+std::span<const AnimationClip> Stage::animations() const {
+  return model_ ? model_->animations() : std::span<const AnimationClip>();
+}
+
+void Stage::setCamera(const CameraOptions& wanted) {
+  // A viewer comes here in every frame, and this case needs no look at the scene.
+  if (wanted.eye && wanted.target) {
+    ownCamera_ = lookAt(*wanted.eye, *wanted.target);
+    target_ = *wanted.target;
+    sceneCamera_.reset();
+    cameraOptions_ = wanted;
+    return;
+  }
+  const double seconds = seconds_;
+  setTime(0.0);
+  fitCamera(wanted);
+  setTime(seconds);
+}
+
+void Stage::fitCamera(const CameraOptions& wanted) {
   if (!wanted.name.empty()) {
-    sceneCamera_ = findItem(cameras(), wanted.name, "camera", sceneName);
+    sceneCamera_ = findItem(cameras(), wanted.name, "camera", name_);
   } else if (!cameras().empty()) {
     sceneCamera_ = 0;
   } else {
@@ -120,6 +152,7 @@ void Stage::chooseCamera(const std::string& sceneName) {
     ownCamera_ = wanted.yFovRadians ? frameScene(scene(), aspect, *wanted.yFovRadians) : frameScene(scene(), aspect);
   }
 
+  cameraOptions_ = wanted;
   const Camera start = camera();
   const Bounds<double> bounds = scene().bounds();
   const glm::dvec3 centre = bounds.empty() ? glm::dvec3(0.0) : 0.5 * (bounds.low + bounds.high);

@@ -21,10 +21,21 @@ class Stage {
 
   /// Poses objects, lights and the camera. The result depends on `seconds` alone.
   void setTime(double seconds);
+  /// These three leave it as if its options had asked for that. They throw Error.
+  void setCamera(const CameraOptions& wanted);
+  void setAddedLights(std::uint32_t count);
+  void setShader(const std::string& materialName, const std::shared_ptr<const MaterialShader>& shader);
 
   [[nodiscard]] const Scene& scene() const { return model_ ? model_->scene() : city_->scene(); }
   /// The scene's own cameras.
   [[nodiscard]] std::span<const NamedCamera> cameras() const { return model_ ? model_->cameras() : city_->cameras(); }
+  /// Which of them the options chose, if any.
+  [[nodiscard]] std::optional<std::size_t> sceneCamera() const { return sceneCamera_; }
+  [[nodiscard]] std::span<const AnimationClip> animations() const;
+  /// Which of them the options chose to play alone, if any.
+  [[nodiscard]] std::optional<std::size_t> animation() const { return animation_; }
+  /// Empty unless the light is of a file that names it.
+  [[nodiscard]] std::string lightName(LightHandle light) const { return model_ ? model_->lightName(light) : ""; }
   /// The camera that the options chose.
   [[nodiscard]] Camera camera() const;
   /// What that camera looks at, at time 0.
@@ -35,14 +46,16 @@ class Stage {
 
  private:
   Scene& editScene() { return model_ ? model_->scene() : city_->scene(); }
-  void chooseCamera(const std::string& sceneName);
+  void fitCamera(const CameraOptions& wanted);
 
+  std::string name_;
   std::optional<Model> model_;
   std::optional<City> city_;
   AddedLights addedLights_;
   RenderSettings settings_;
   CameraOptions cameraOptions_;
   std::optional<std::size_t> sceneCamera_;
+  std::optional<std::size_t> animation_;
   Camera ownCamera_;
   glm::dvec3 target_{0.0};
   double seconds_ = 0.0;

@@ -1,0 +1,219 @@
+#include "viewer/document.hpp"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+#include "common/terminal.hpp"
+
+namespace tessera::viewer {
+namespace {
+
+// For what moves without end: the city, added lights and an orbit.
+constexpr double endlessSeconds = 120.0;
+
+std::string titleOf(const std::filesystem::path& file) {
+  return file.empty() ? "Built-in city" : app::printable(app::pathText(file.filename()));
+}
+
+/// The word by which a command line finds this item: its name, unless that would find another.
+template <class Item, class Find>
+std::string wordFor(std::span<const Item> items, std::size_t index, Find isNamed) {
+  const std::string& name = items[index].name;
+  const bool usable = !name.empty() && name == app::printable(name) &&
+                      std::ranges::none_of(items.first(index), [&](const Item& item) { return isNamed(item, name); });
+  return usable ? name : std::to_string(index);
+}
+
+}  // namespace
+
+Document::Document(Device device, app::Options first) : options(std::move(first)), device_(std::move(device)) {
+  watchShaders(options.materials, shaders_.files);
+  if (!options.environmentFile.empty()) environment_.files.add(options.environmentFile);
+  loadScene(options, false);
+}
+
+void Document::open(const std::filesystem::path& file) {
+  const std::string extension = app::extensionOf(file);
+  if (extension == ".hdr" || extension == ".exr") {
+    environment_.read(titleOf(file), [file](Reading& reading) { return loadEnvironment(file, reading); });
+    return;
+  }
+  // All that names a part of the old scene goes with it.
+  app::Options wanted = options;
+  wanted.sceneFile = file;
+  wanted.gltf.scene = wanted.animation = "";
+  wanted.gltf.materialsWithTangents.clear();
+  wanted.materials.clear();
+  wanted.camera = {};
+  wanted.seconds = 0.0;
+  loadScene(std::move(wanted), false);
+}
+
+void Document::selectAnimation(std::optional<std::size_t> index) {
+  const auto isNamed = [](const AnimationClip& clip, const std::string& name) { return clip.name == name; };
+  app::Options wanted = options;
+  wanted.animation = index ? wordFor(stage().animations(), *index, isNamed) : "";
+  loadScene(std::move(wanted), true);
+}
+
+void Document::loadScene(app::Options wanted, bool keepsView) {
+  keepsView_ = keepsView;
+  // The file may have lost its camera, which is no reason to refuse it.
+  if (keepsView) wanted.camera = {};
+  scene_.read(titleOf(wanted.sceneFile), [device = device_, wanted](Reading& reading) {
+    return std::make_unique<LoadedScene>(device, wanted, reading);
+  });
+}
+
+template <class Result>
+bool Document::receive(Source<Result>& source) {
+  try {
+    std::optional<Result> result = source.poll();
+    if (!result) return false;
+    source.error.clear();
+    adopt(std::move(*result));
+    ++revision_;
+  } catch (const std::exception& error) {
+    if (!loaded_) throw;
+    source.error = app::printable(error.what());
+    app::printMessage(Severity::warning, error.what());
+  }
+  return true;
+}
+
+bool Document::poll() {
+  if (scene_.outdated()) reloadScene();
+  if (!scene_.busy() && shaders_.outdated() && !options.materials.empty()) {
+    shaders_.read("shaders",
+                  [materials = options.materials](Reading& reading) { return compileShaders(materials, reading); });
+  }
+  if (options.settings.environment == Environment::image && environment_.outdated()) open(options.environmentFile);
+  bool news = receive(scene_);
+  news |= loaded_ && receive(shaders_);
+  news |= loaded_ && receive(environment_);
+  return news || reading() != nullptr;
+}
+
+void Document::adopt(ScenePointer scene) {
+  const std::optional<Pose> before = keepsView_ ? std::optional(pose()) : std::nullopt;
+  const app::Options& wanted = scene->options;
+  options.animation = wanted.animation;
+  if (!keepsView_) {
+    options.sceneFile = wanted.sceneFile;
+    options.gltf = wanted.gltf;
+    options.materials = wanted.materials;
+    options.camera = wanted.camera;
+    options.seconds = wanted.seconds;
+    if (loaded_ || !options.settings.exposureEv100) options.settings.exposureEv100 = scene->meteredEv100;
+    shaders_.error.clear();
+  }
+  if (!options.settings.environmentImage) options.settings.environmentImage = scene->stage.settings().environmentImage;
+  addedLights_ = wanted.addedLights;
+  loaded_ = std::move(scene);
+  adoptCamera(before);
+}
+
+void Document::adoptCamera(const std::optional<Pose>& before) {
+  app::CameraOptions camera = options.camera;
+  if (before) {
+    try {
+      setCamera(camera);
+    } catch (const Error&) {
+      setPose(*before);
+    }
+  }
+  if (stage().sceneCamera() || (options.camera.eye && options.camera.target)) return;
+  // What was fitted to the scene is spelt out, so that it stays when the window or the file changes.
+  const Camera fitted = stage().camera();
+  const double orbit = camera.orbitRadiansPerSecond;
+  camera = before.value_or(Pose{fitted.position, stage().target(), fitted.yFovRadians}).options();
+  camera.orbitRadiansPerSecond = orbit;
+  setCamera(camera);
+}
+
+void Document::adopt(const Shaders& shaders) {
+  if (options.materials.empty()) return;  // another scene has been opened meanwhile
+  for (const auto& [material, shader] : shaders) loaded_->stage.setShader(material, shader);
+  // A broken shader fails the scene too.
+  if (!scene_.error.empty()) reloadScene();
+}
+
+void Document::adopt(const LoadedEnvironment& environment) {
+  options.environmentFile = environment.file;
+  options.settings.environmentImage = environment.image;
+  options.settings.environment = Environment::image;
+}
+
+void Document::applyOptions() {
+  if (addedLights_ != options.addedLights) {
+    loaded_->stage.setAddedLights(options.addedLights);
+    addedLights_ = options.addedLights;
+  }
+  loaded_->stage.setTime(options.seconds);
+}
+
+void Document::setCamera(const app::CameraOptions& camera) {
+  loaded_->stage.setCamera(camera);
+  options.camera = camera;
+}
+
+Pose Document::pose() const {
+  const Camera camera = stage().camera();
+  if (stage().sceneCamera()) return Pose::closestTo(camera, stage().scene());
+  return {camera.position, stage().target(), camera.yFovRadians};
+}
+
+void Document::setPose(const Pose& pose) {
+  setCamera(pose.options());
+}
+
+void Document::selectCamera(std::size_t index) {
+  const auto isNamed = [](const NamedCamera& camera, const std::string& name) {
+    return camera.name == name || camera.cameraName == name;
+  };
+  setCamera({.name = wordFor(stage().cameras(), index, isNamed)});
+}
+
+void Document::setFieldOfView(float yFovRadians) {
+  app::CameraOptions camera = options.camera;
+  camera.yFovRadians = yFovRadians;
+  setCamera(camera);
+}
+
+void Document::frameAll() {
+  const float aspect = static_cast<float>(options.settings.width) / static_cast<float>(options.settings.height);
+  setPose(Pose::closestTo(frameScene(stage().scene(), aspect, pose().yFovRadians), stage().scene()));
+}
+
+double Document::durationSeconds() const {
+  const std::span<const AnimationClip> clips = stage().animations();
+  const double seconds = clips.empty() ? 0.0 : clips[stage().animation().value_or(0)].seconds;
+  const bool endless =
+      options.sceneFile.empty() || options.addedLights != 0 || options.camera.orbitRadiansPerSecond != 0.0;
+  return seconds == 0.0 && endless ? endlessSeconds : seconds;
+}
+
+std::string Document::title() const {
+  return titleOf(options.sceneFile);
+}
+
+const Reading* Document::reading() const {
+  for (const Reading* running : {scene_.reading(), shaders_.reading(), environment_.reading()}) {
+    if (running != nullptr) return running;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> Document::errors() const {
+  std::vector<std::string> lines;
+  for (const std::string& error : {scene_.error, shaders_.error, environment_.error}) {
+    if (!error.empty() && std::ranges::find(lines, error) == lines.end()) lines.push_back(error);
+  }
+  return lines;
+}
+
+void Document::dismissErrors() {
+  scene_.error = shaders_.error = environment_.error = "";
+}
+
+}  // namespace tessera::viewer
