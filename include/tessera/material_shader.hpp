@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <tessera/material.hpp>
 
@@ -10,6 +11,8 @@ namespace tessera {
 
 /// Compiles the file, for Material::shader. Any thread may call it.
 /// Throws Error with the user's file, the line and the compiler's message.
-std::shared_ptr<const MaterialShader> compileMaterialShader(const std::filesystem::path& file);
+/// `onFile` hears of the file and of each that it includes, before that is read, on any thread. It may not exist.
+std::shared_ptr<const MaterialShader> compileMaterialShader(
+    const std::filesystem::path& file, const std::function<void(const std::filesystem::path&)>& onFile = {});
 
 }  // namespace tessera

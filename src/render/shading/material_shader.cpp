@@ -39,9 +39,11 @@ fs::path pathFromUtf8(std::string_view text) {
   throw Error(message);
 }
 
+using FileCallback = std::function<void(const fs::path&)>;
+
 class Compiler {
  public:
-  explicit Compiler(const fs::path& file) {
+  Compiler(const fs::path& file, FileCallback onFile) : onFile_(std::move(onFile)) {
     const std::u8string name = file.u8string();
     const std::optional<ShaderSource> source = userSource(file);
     if (!source) fail(std::string(name.begin(), name.end()) + ": cannot read the file");
@@ -63,6 +65,7 @@ class Compiler {
 
  private:
   std::optional<ShaderSource> userSource(const fs::path& file) {
+    if (onFile_) onFile_(file);
     std::optional<ShaderSource> source = gpu::readShaderSource(file);
     if (!source) return std::nullopt;
     if (source->text.find('\0') != std::string::npos) source->text = "#error the file is not UTF-8 text";
@@ -97,14 +100,15 @@ class Compiler {
     return main_.name + ": " + message;
   }
 
+  FileCallback onFile_;
   std::map<std::string, render::CustomSource> userSources_;
   ShaderSource main_;
 };
 
 }  // namespace
 
-std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file) {
-  Compiler compiler(file);
+std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file, const FileCallback& onFile) {
+  Compiler compiler(file, onFile);
   // The quickest goes first: it finds most errors, and reads all of the user's files.
   MaterialShader shader{.alphaTest = compiler.compile("alpha_test.hlsl", false)};
   auto transparent =
