@@ -33,17 +33,20 @@ Frame::Frame(const Device& device, const RendererOptions& options)
 void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
   const RenderSettings& settings = request.settings;
   const FrameView view(request.camera, settings.width, settings.height, settings.msaa);
+  const std::optional<Camera>& frozen = settings.inspection.cullingCamera;
+  const FrameView culling = frozen ? FrameView(*frozen, settings.width, settings.height, settings.msaa) : view;
   heaps_.bind(list);
   context_.begin(list, clock);
   timer_.start(context_);
 
-  update(request, view);
-  visibility_.cullEarly(context_, timer_, request.scene, view, settings);
+  update(request, view, culling);
+  visibility_.cullEarly(context_, timer_, request.scene, culling, settings);
   targets_.clearDepth(context_);
   drawDepth(DrawSet::early, "depth_early");
-  visibility_.cullLate(context_, timer_, view, targets_);
+  visibility_.cullLate(context_, timer_, culling, targets_);
   drawDepth(DrawSet::late, "depth_late");
-  const LightGrid grid = cullLights(view, settings);
+  if (frozen) redrawDepth(request, view);
+  const LightGrid grid = cullLights(view, culling, settings);
   passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
   shade(grid, request, view);
   finish_.resolve(context_, targets_, request.scene, view, settings);
@@ -53,7 +56,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   timer_.stop(context_);
 }
 
-void Frame::update(const FrameRequest& request, const FrameView& view) {
+void Frame::update(const FrameRequest& request, const FrameView& view, const FrameView& culling) {
   targets_.resize(context_, targetsFor(request));
   scene_.meshes.update(context_, request.scene);
   scene_.materials.update(context_, request.scene);
@@ -63,7 +66,7 @@ void Frame::update(const FrameRequest& request, const FrameView& view) {
                        shadows_.choose(request.scene, view, request.settings, request.meteredSide));
   refuseEndlessShading(request.settings);
   environment_.update(context_, request.scene, request.settings);
-  passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
+  passes_.begin(culling, request.settings, request.exposure, request.output == Output::metering);
   timer_.lap(context_, "update");
 }
 
@@ -73,11 +76,25 @@ void Frame::drawDepth(DrawSet set, std::string_view name) {
   timer_.lap(context_, name);
 }
 
-LightGrid Frame::cullLights(const FrameView& view, const RenderSettings& settings) {
+// Culling has used the depth of another camera. What it kept is now seen from the real one.
+void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
+  passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
+  targets_.clearDepth(context_);
+  drawDepth(DrawSet::opaque, "depth_again");
+}
+
+LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
+  std::span<const TransparentBox> transparent = visibility_.transparentBoxes();
+  std::vector<TransparentBox> moved;
+  if (const glm::vec3 shift = culling.camera.position - view.camera.position; shift != glm::vec3(0.0F)) {
+    const auto shifted = [&](const Float3& point) { return plain(std::bit_cast<glm::vec3>(point) + shift); };
+    for (const TransparentBox& box : transparent) moved.push_back({shifted(box.low), shifted(box.high)});
+    transparent = moved;
+  }
   const LightCullInput input{.view = view.passView,
                              .depth = targets_.readableDepth(context_),
                              .lightBuffer = scene_.lights.bounds(context_),
-                             .transparent = visibility_.transparentBoxes(),
+                             .transparent = transparent,
                              .shadingPoint = ShadingPoint::listDepth,
                              .everyLight = settings.lighting == Lighting::brute};
   const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);

@@ -45,9 +45,10 @@ class Frame {
   void reportCompleted(FrameStatistics& statistics) const;
 
  private:
-  void update(const FrameRequest& request, const FrameView& view);
+  void update(const FrameRequest& request, const FrameView& view, const FrameView& culling);
   void drawDepth(DrawSet set, std::string_view name);
-  LightGrid cullLights(const FrameView& view, const RenderSettings& settings);
+  void redrawDepth(const FrameRequest& request, const FrameView& view);
+  LightGrid cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings);
   void shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view);
   void refuseEndlessShading(const RenderSettings& settings) const;
 

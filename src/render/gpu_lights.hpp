@@ -44,8 +44,8 @@ class GpuLights {
   /// TesseraLights: one for each slot, then the shadowed lights, the other directional ones, and the others with
   /// no range.
   gpu::Resource& records() { return records_; }
-  /// The slots of the directional lights, then of those with no range.
-  gpu::Resource& globalSlots() { return globalSlots_; }
+  /// The slot of each record from slotCount() on.
+  gpu::Resource& appendedSlots() { return appendedSlots_; }
   [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
   [[nodiscard]] std::uint32_t directionalCount() const { return static_cast<std::uint32_t>(directional_.size()); }
   [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(unranged_.size()); }

@@ -12,20 +12,22 @@ Texture2D<float4> colourBuffer : register(t0);
 Texture2D<float> depthBuffer : register(t1);
 #define LOAD(buffer, pixel) buffer.Load(int3(pixel, 0))
 #endif
-Buffer<uint> globalSlots : register(t2);
+Buffer<uint> appendedSlots : register(t2);
 RWBuffer<uint> words : register(u0);
 
 void listLight(uint index) {
   const float depth = LOAD(depthBuffer, inspect.pixel);
   const TesseraLightList lights = tesseraLightsAt(float4(inspect.pixel + 0.5, depth, 1));
   const uint count = depth > 0 ? inspect.globalLightCount + lights.count : 0;
-  uint slot = 0;
+  uint record = 0;
   [branch] if (index < min(count, inspect.globalLightCount)) {
-    slot = globalSlots[index];
+    record = inspect.firstGlobalRecord + index;
   }
   else if (index < count) {
-    slot = tesseraLightIndex(lights, index - inspect.globalLightCount);
+    record = tesseraLightIndex(lights, index - inspect.globalLightCount);
   }
+  uint slot = record;
+  [branch] if (index < count && record >= inspect.slotCount) slot = appendedSlots[record - inspect.slotCount];
   words[inspectedSlotWords + index] = slot;
   if (index == 0) {
     words[inspectedDepthWord] = asuint(depth);

@@ -19,8 +19,10 @@ struct InspectConstants {
   uint2 size;
   uint2 pixel;
 
+  uint slotCount;  // these three as in GpuLights
+  uint firstGlobalRecord;
   uint globalLightCount;
-  uint3 padding;
+  uint padding;
 };
 TESSERA_LAYOUT_SIZE(InspectConstants, 32)
 

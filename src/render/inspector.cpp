@@ -59,11 +59,14 @@ void Inspector::record(gpu::Context& context, Targets& targets, GpuLights& light
   questions_.emplace(context.clock().current, Question{pixel, meter, view});
 
   const glm::uvec2 place = pixel.value_or(glm::uvec2(0));
-  const gpu::Constants constants = context.constants(hlsl::InspectConstants{
-      {settings.width, settings.height}, {place.x, place.y}, lights.directionalCount() + lights.unrangedCount()});
+  const gpu::Constants constants = context.constants(hlsl::InspectConstants{{settings.width, settings.height},
+                                                                            {place.x, place.y},
+                                                                            lights.slotCount(),
+                                                                            lights.recordCount() - lights.globalCount(),
+                                                                            lights.globalCount()});
   context.reserve(words_, sizeof(Inspected), "findings");
   const D3D12_GPU_DESCRIPTOR_HANDLE table = context.table(
-      {gpu::texture(targets.colour), gpu::texture(targets.readableDepth(context)), gpu::uints(lights.globalSlots())},
+      {gpu::texture(targets.colour), gpu::texture(targets.readableDepth(context)), gpu::uints(lights.appendedSlots())},
       {gpu::uints(words_)});
   ID3D12GraphicsCommandList* list = context.list();
   list->SetPipelineState(pipeline(context.device(), view.samples > 1));

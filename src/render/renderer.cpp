@@ -125,6 +125,7 @@ class Renderer::Frames {
   void submit(FrameRequest request, float ev100, Deliver deliver) {
     validate(request.settings, sampleCounts_);
     validate(request.camera);
+    if (const auto& culling = request.settings.inspection.cullingCamera) validate(*culling);
     request.exposure = request.output == Output::radiance ? 1.0F : render::exposureFactor(ev100);
     ID3D12GraphicsCommandList* list = queue_.begin();
     const auto started = std::chrono::steady_clock::now();
