@@ -27,7 +27,6 @@ std::string wordFor(std::span<const Item> items, std::size_t index, Find isNamed
 }  // namespace
 
 Document::Document(Device device, app::Options first) : options(std::move(first)), device_(std::move(device)) {
-  watchShaders(options.materials, shaders_.files);
   if (!options.environmentFile.empty()) environment_.files.add(options.environmentFile);
   loadScene(options, false);
 }
@@ -60,8 +59,9 @@ void Document::loadScene(app::Options wanted, bool keepsView) {
   keepsView_ = keepsView;
   // The file may have lost its camera, which is no reason to refuse it.
   if (keepsView) wanted.camera = {};
-  scene_.read(titleOf(wanted.sceneFile), [device = device_, wanted](Reading& reading) {
-    return std::make_unique<LoadedScene>(device, wanted, reading);
+  const Shaders known = keepsView ? loaded_->shaders : Shaders();
+  scene_.read(titleOf(wanted.sceneFile), [device = device_, wanted, known](Reading& reading) {
+    return std::make_unique<LoadedScene>(device, wanted, known, reading);
   });
 }
 
@@ -82,16 +82,19 @@ bool Document::receive(Source<Result>& source) {
 }
 
 bool Document::poll() {
-  if (scene_.outdated()) reloadScene();
-  if (!scene_.busy() && shaders_.outdated() && !options.materials.empty()) {
-    shaders_.read("shaders",
-                  [materials = options.materials](Reading& reading) { return compileShaders(materials, reading); });
+  if (scene_.outdated()) loadScene(options, true);
+  if (shaders_.outdated()) {
+    shaders_.read("shaders", [materials = options.materials](Reading& reading) {
+      reading.step = "Compiling";
+      return compileShaders(materials, reading.files);
+    });
   }
   if (options.settings.environment == Environment::image && environment_.outdated()) open(options.environmentFile);
   bool news = receive(scene_);
-  news |= loaded_ && receive(shaders_);
+  // Shaders that are ready wait for a scene that is being read, or it would bring the old ones back.
+  news |= !scene_.busy() && receive(shaders_);
   news |= loaded_ && receive(environment_);
-  return news || reading() != nullptr;
+  return news;
 }
 
 void Document::adopt(ScenePointer scene) {
@@ -106,6 +109,7 @@ void Document::adopt(ScenePointer scene) {
     options.seconds = wanted.seconds;
     if (loaded_ || !options.settings.exposureEv100) options.settings.exposureEv100 = scene->meteredEv100;
     shaders_.error.clear();
+    shaders_.files.take(scene->shaderFiles, false);
   }
   if (!options.settings.environmentImage) options.settings.environmentImage = scene->stage.settings().environmentImage;
   addedLights_ = wanted.addedLights;
@@ -134,8 +138,7 @@ void Document::adoptCamera(const std::optional<Pose>& before) {
 void Document::adopt(const Shaders& shaders) {
   if (options.materials.empty()) return;  // another scene has been opened meanwhile
   for (const auto& [material, shader] : shaders) loaded_->stage.setShader(material, shader);
-  // A broken shader fails the scene too.
-  if (!scene_.error.empty()) reloadScene();
+  loaded_->shaders = shaders;
 }
 
 void Document::adopt(const LoadedEnvironment& environment) {
@@ -187,7 +190,10 @@ void Document::frameAll() {
 
 double Document::durationSeconds() const {
   const std::span<const AnimationClip> clips = stage().animations();
-  const double seconds = clips.empty() ? 0.0 : clips[stage().animation().value_or(0)].seconds;
+  double seconds = 0.0;
+  for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+    if (stage().animation().value_or(clip) == clip) seconds = std::max(seconds, clips[clip].seconds);
+  }
   const bool endless =
       options.sceneFile.empty() || options.addedLights != 0 || options.camera.orbitRadiansPerSecond != 0.0;
   return seconds == 0.0 && endless ? endlessSeconds : seconds;

@@ -49,7 +49,6 @@ class Document {
   using ScenePointer = std::unique_ptr<LoadedScene>;
 
   void loadScene(app::Options wanted, bool keepsView);
-  void reloadScene() { loadScene(options, true); }
   void adopt(ScenePointer scene);
   void adopt(const Shaders& shaders);
   void adopt(const LoadedEnvironment& environment);

@@ -17,6 +17,7 @@ constexpr double partDecoded = 0.8;
 app::Options reporting(app::Options options, Reading& reading, std::vector<std::string>& warnings) {
   if (!options.sceneFile.empty()) reading.files.add(options.sceneFile);
   if (options.settings.environmentImage) options.environmentFile.clear();
+  options.materials.clear();
   options.gltf.onFile = [&reading](const fs::path& file) { reading.files.add(file); };
   options.gltf.onProgress = [&reading](double part) {
     reading.step = "Decoding";
@@ -31,8 +32,12 @@ app::Options reporting(app::Options options, Reading& reading, std::vector<std::
 
 }  // namespace
 
-LoadedScene::LoadedScene(const Device& device, const app::Options& source, Reading& reading)
-    : options(source), stage(reporting(source, reading, warnings)), renderer(device) {
+LoadedScene::LoadedScene(const Device& device, const app::Options& source, const Shaders& known, Reading& reading)
+    : options(source),
+      shaders(known.empty() ? compileShaders(source.materials, shaderFiles) : known),
+      stage(reporting(source, reading, warnings)),
+      renderer(device) {
+  for (const auto& [material, shader] : shaders) stage.setShader(material, shader);
   reading.step = "Uploading";
   reading.progress = partDecoded;
   // This first frame also uploads the scene and compiles its pipelines.
@@ -40,25 +45,10 @@ LoadedScene::LoadedScene(const Device& device, const app::Options& source, Readi
   renderer.finish();
 }
 
-void watchShaders(const std::vector<app::MaterialOverride>& materials, FileWatch& files) {
-  for (const app::MaterialOverride& material : materials) {
-    files.add(material.shaderFile);
-    std::error_code unreadable;
-    for (const auto& entry : fs::directory_iterator(fs::absolute(material.shaderFile).parent_path(), unreadable)) {
-      const std::string extension = app::extensionOf(entry.path());
-      if (extension == ".hlsl" || extension == ".hlsli" || extension == ".h") files.add(entry.path());
-    }
-  }
-}
-
-Shaders compileShaders(const std::vector<app::MaterialOverride>& materials, Reading& reading) {
-  reading.step = "Compiling";
-  watchShaders(materials, reading.files);
+Shaders compileShaders(const std::vector<app::MaterialOverride>& materials, FileWatch& files) {
   Shaders shaders;
-  for (const app::MaterialOverride& material : materials) {
-    shaders.emplace_back(material.name, compileMaterialShader(material.shaderFile));
-    reading.progress = static_cast<double>(shaders.size()) / static_cast<double>(materials.size());
-  }
+  const auto watch = [&files](const fs::path& file) { files.add(file); };
+  for (const auto& [name, file] : materials) shaders.emplace_back(name, compileMaterialShader(file, watch));
   return shaders;
 }
 

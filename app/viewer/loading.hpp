@@ -9,23 +9,24 @@
 
 namespace tessera::viewer {
 
+/// Each with the name of its material.
+using Shaders = std::vector<std::pair<std::string, std::shared_ptr<const MaterialShader>>>;
+
+Shaders compileShaders(const std::vector<app::MaterialOverride>& materials, FileWatch& files);
+
 /// With a Renderer of its own, so that the scene before it stays on show until it has drawn its first frame.
 struct LoadedScene {
-  LoadedScene(const Device& device, const app::Options& source, Reading& reading);
+  /// Compiles the options' shaders, unless it is given them.
+  LoadedScene(const Device& device, const app::Options& source, const Shaders& known, Reading& reading);
 
   std::vector<std::string> warnings;
   app::Options options;
+  FileWatch shaderFiles;
+  Shaders shaders;
   app::Stage stage;
   Renderer renderer;
   float meteredEv100 = 0.0F;
 };
-
-using Shaders = std::vector<std::pair<std::string, std::shared_ptr<const MaterialShader>>>;
-
-/// Each with the name of its material.
-Shaders compileShaders(const std::vector<app::MaterialOverride>& materials, Reading& reading);
-/// Adds the shaders, and the files beside them that they might include.
-void watchShaders(const std::vector<app::MaterialOverride>& materials, FileWatch& files);
 
 struct LoadedEnvironment {
   std::filesystem::path file;

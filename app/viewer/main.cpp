@@ -31,10 +31,8 @@ class Viewer {
       handleEvents(draws ? 0 : loading ? loadingMilliseconds : idleMilliseconds);
       // A pause in which nothing moved is not time to catch up with.
       if (!draws) sinceFrame_.reset();
-      const std::uint64_t revision = desk_.document.revision();
-      if (desk_.document.poll())
-        framesDue_ = std::max(framesDue_, desk_.document.reading() != nullptr ? 1 : framesToSettle);
-      if (revision != desk_.document.revision() || notice_ != desk_.notice()) framesDue_ = framesToSettle;
+      if (desk_.document.poll() || notice_ != desk_.notice()) framesDue_ = framesToSettle;
+      if (desk_.document.reading() != nullptr) framesDue_ = std::max(framesDue_, 1);
       if (framesDue_ > 0 && !window_.minimized()) drawFrame();
     }
     if (desk_.document.reading() != nullptr) {
@@ -89,10 +87,7 @@ class Viewer {
       if (desk_.viewport.update(seconds, canvas_.picture(size)) || flies) framesDue_ = framesToSettle;
       window_.setTitle(desk_.document.title() + " - Tessera");
     }
-    if (desk_.viewport.hasPicture()) {
-      const glm::vec2 corner = size;
-      ImGui::GetBackgroundDrawList()->AddImage(canvas_.pictureId(), {0.0F, 0.0F}, {corner.x, corner.y});
-    }
+    drawPicture(desk_, canvas_.pictureId());
     drawOverlays(desk_);
     ImGui::Render();
     canvas_.present(*ImGui::GetDrawData());

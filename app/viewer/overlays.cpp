@@ -78,24 +78,34 @@ void drawLight(const app::Stage& stage, std::uint32_t slot) {
        colour::faintText);
 }
 
+/// Of those that are still in the scene, as the findings are a frame or two old. The strongest there comes first.
+std::vector<std::uint32_t> rankedLights(const Table<Light>& lights, const PixelFindings& surface) {
+  std::vector<std::uint32_t> slots = surface.lightSlots;
+  std::erase_if(slots, [&](std::uint32_t slot) { return slot >= lights.slotCount() || !lights.alive(slot); });
+  std::ranges::sort(slots, std::greater(), [&](std::uint32_t slot) {
+    const Light& light = lights[slot];
+    const double distance =
+        light.type == LightType::directional ? 1.0 : glm::distance(light.position, surface.position);
+    return std::pair(light.intensity / std::max(distance * distance, 1e-30), slot);
+  });
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  return slots;
+}
+
 void drawLightsAtPointer(const Desk& desk) {
   const std::deque<FrameStatistics>& history = desk.viewport.history();
   if (desk.document.options.settings.show != Show::lights || !desk.viewport.pointer || history.empty()) return;
   const std::optional<PixelFindings>& surface = history.back().findings.surface;
   if (!surface) return;
   const app::Stage& stage = desk.document.stage();
-  const Table<Light>& lights = stage.scene().lights();
+  const std::vector<std::uint32_t> slots = rankedLights(stage.scene().lights(), *surface);
   const float rows = ImGui::GetIO().DisplaySize.y / (1.3F * ImGui::GetFontSize()) - 4.0F;
-  const std::size_t listed =
-      std::min(surface->lightSlots.size(), static_cast<std::size_t>(std::clamp(rows, 1.0F, 24.0F)));
+  const std::size_t listed = std::min(slots.size(), static_cast<std::size_t>(std::clamp(rows, 1.0F, 16.0F)));
 
   ImGui::BeginTooltip();
   text(fmt::format("{} {} here", surface->lightCount, surface->lightCount == 1 ? "light" : "lights"), colour::text);
   if (listed != 0 && ImGui::BeginTable("lights", 2, ImGuiTableFlags_SizingFixedFit)) {
-    for (const std::uint32_t slot : std::span(surface->lightSlots).first(listed)) {
-      // The answer is a frame or two old, and the light may have gone.
-      if (slot < lights.slotCount() && lights.alive(slot)) drawLight(stage, slot);
-    }
+    for (const std::uint32_t slot : std::span(slots).first(listed)) drawLight(stage, slot);
     ImGui::EndTable();
   }
   if (listed < surface->lightCount) text(fmt::format("and {} more", surface->lightCount - listed), colour::faintText);
@@ -141,6 +151,22 @@ void drawFrustum(const Desk& desk, const Viewport::Frozen& frozen) {
 }
 
 }  // namespace
+
+void drawPicture(const Desk& desk, ImTextureID picture) {
+  if (!desk.viewport.hasPicture()) return;
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const ImVec2 size = pictureSize(desk);
+  if (desk.document.options.settings.background == Background::transparent) {
+    const float side = ImGui::GetFontSize();
+    for (int row = 0; side * static_cast<float>(row) < size.y; ++row) {
+      for (int column = row % 2; side * static_cast<float>(column) < size.x; column += 2) {
+        const glm::vec2 corner = side * glm::vec2(column, row);
+        list.AddRectFilled({corner.x, corner.y}, {corner.x + side, corner.y + side}, colour::field);
+      }
+    }
+  }
+  list.AddImage(picture, {0.0F, 0.0F}, size);
+}
 
 void drawOverlays(const Desk& desk) {
   if (const Reading* reading = desk.document.reading()) drawProgress(desk, *reading);

@@ -17,6 +17,10 @@ std::string grouped(std::uint64_t count) {
   return fmt::format("{}", fmt::group_digits(count));
 }
 
+std::string brief(double milliseconds) {
+  return fmt::format("{:.{}f}", milliseconds, milliseconds < 10.0 ? 2 : milliseconds < 100.0 ? 1 : 0);
+}
+
 /// Gives each pass a colour of its own, which it keeps.
 ImU32 colourOf(std::string_view pass) {
   static std::vector<std::string_view> seen;
@@ -49,14 +53,14 @@ void drawGraph(const History& history) {
     }
     x += step;
   }
-  list.AddText({corner.x + 4.0F, corner.y + 1.0F}, colour::faintText, fmt::format("{:.2f} ms", tallest).c_str());
+  list.AddText({corner.x + 4.0F, corner.y + 1.0F}, colour::faintText, (brief(tallest) + " ms").c_str());
 }
 
 void drawLegend(const FrameStatistics& frame) {
   if (!ImGui::BeginTable("passes", 2)) return;
   for (const PassTime& pass : frame.gpuPasses) {
     ImGui::TableNextColumn();
-    const std::string time = fmt::format("{:.{}f}", pass.milliseconds, pass.milliseconds < 10.0 ? 2 : 0);
+    const std::string time = brief(pass.milliseconds);
     const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
     text(pass.name, colourOf(pass.name));
     ImGui::SameLine();
@@ -79,7 +83,7 @@ void drawStatistics(const Desk& desk) {
   valueRow("Triangles", grouped(frame.trianglesDrawn));
   valueRow("Lights", fmt::format("{}, {:.1f} a pixel", grouped(frame.lights), frame.lightsPerPixel));
   valueRow("Picture", fmt::format("{}×{}, {} MB", settings.width, settings.height, frame.gpuMemoryBytes >> 20U));
-  valueRow("Time", fmt::format("GPU {:.1f} ms, CPU {:.1f} ms", frame.gpuMilliseconds, frame.cpuMilliseconds));
+  valueRow("Time", fmt::format("GPU {} ms, CPU {} ms", brief(frame.gpuMilliseconds), brief(frame.cpuMilliseconds)));
   drawGraph(history);
   drawLegend(frame);
   ImGui::PushTextWrapPos();
