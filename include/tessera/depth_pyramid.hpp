@@ -31,7 +31,7 @@ class DepthPyramid {
   ~DepthPyramid();
 
   /// Replaces the contents with those of `depth` within the view's viewport. Its format is R32, R32G8X24, R24G8
-  /// or R16 TYPELESS, with any number of samples, and its state includes NON_PIXEL_SHADER_RESOURCE.
+  /// or R16 TYPELESS, with any number of samples, in NON_PIXEL_SHADER_RESOURCE (for vkd3d, without DEPTH_READ).
   ///
   /// Takes a direct or compute list, outside any Predication scope. Overwrites its pipeline and its compute
   /// root signature and arguments.

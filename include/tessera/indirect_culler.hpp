@@ -88,6 +88,7 @@ struct CullStatistics {
   std::uint64_t objectsVisible = 0;
   std::uint64_t trianglesInFrustum = 0;
   std::uint64_t trianglesVisible = 0;  ///< Before any TriangleCuller.
+  double viewportsHidden = 0;          ///< The summed area of the hidden parts' rectangles on screen.
 };
 
 /// The calls that record take a direct or compute list, outside any Predication scope, and overwrite its pipeline

@@ -69,14 +69,18 @@ bool findFootprint(PlacedBox box, out Footprint footprint) {
   return dot(nearPlane, float4(box.centre, 1)) > reachAlong(box, nearPlane.xyz) && leastW > 0;
 }
 
+float shareOfViewport(Footprint footprint) {
+  const float2 share =
+      saturate(footprint.high / constants.camera.size) - saturate(footprint.low / constants.camera.size);
+  return share.x * share.y;
+}
+
 // 0 for the whole viewport, and one more each time that the area halves.
 uint sizeClassOf(PlacedBox box) {
   Footprint footprint;
-  float2 share = 1;
-  if (findFootprint(box, footprint)) {
-    share = saturate(footprint.high / constants.camera.size) - saturate(footprint.low / constants.camera.size);
-  }
-  return min(uint(-log2(clamp(share.x * share.y, 1e-12, 1.0))), sizeClasses - 1);
+  float share = 1;
+  if (findFootprint(box, footprint)) share = shareOfViewport(footprint);
+  return min(uint(-log2(clamp(share, 1e-12, 1.0))), sizeClasses - 1);
 }
 
 // The largest sixteenth of the entries, and all that cover a sixteenth of the viewport.
@@ -90,8 +94,7 @@ bool isAmongLargest(uint sizeClass) {
   return sizeClass < 4 || larger <= total / 16;
 }
 
-bool isVisible(PlacedBox box, uint object, uint flags) {
-  Footprint footprint;
+bool isVisible(PlacedBox box, uint object, uint flags, out Footprint footprint) {
   bool visible = true;
   if (findFootprint(box, footprint) && (flags & partIsLines) == 0) {
     const float overhang = (flags & partIsPoints) != 0 ? 1.0 : 0.0;
@@ -109,7 +112,7 @@ bool isVisible(PlacedBox box, uint object, uint flags) {
 // The group's two words of one mask, two of another, and its share of the counters.
 static const uint sharedHidden = 2;
 static const uint sharedCounters = 4;
-groupshared uint gathered[8];
+groupshared uint gathered[sharedCounters + counterCount];
 
 void clearGathered(uint thread) {
   if (thread < sharedCounters + counterCount) gathered[thread] = 0;
@@ -159,7 +162,8 @@ void classify(uint thread, uint object, uint partIndex) {
   if (!inFrustum) return;
 
   const uint triangles = (part.flags & (partIsPoints | partIsLines)) == 0 ? part.indexCount / 3 : 0;
-  const bool visible = isVisible(box, object, part.flags);
+  Footprint footprint;
+  const bool visible = isVisible(box, object, part.flags, footprint);
   InterlockedAdd(gathered[sharedCounters + counterTrianglesInFrustum], triangles);
   InterlockedOr(gathered[(visible ? 0 : sharedHidden) + thread / 32], 1u << (thread % 32));
   if (visible) {
@@ -167,6 +171,9 @@ void classify(uint thread, uint object, uint partIndex) {
     InterlockedOr(history[firstHistoryWord + object], part.historyBit, partsSeen);
     if (partsSeen == 0) InterlockedAdd(gathered[sharedCounters + counterVisible], 1);
     InterlockedAdd(gathered[sharedCounters + counterTrianglesVisible], triangles);
+  } else {
+    const uint area = uint(areaOfViewport * shareOfViewport(footprint));
+    if (area != 0) InterlockedAdd(gathered[sharedCounters + counterAreaHidden], area);
   }
 }
 

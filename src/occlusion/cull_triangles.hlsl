@@ -12,7 +12,7 @@ RWBuffer<uint> counters : register(u2);
 
 // A triangle with more samples than this in its rectangle is taken to cover one.
 static const float mostSamplesTried = 6;
-static const uint triangleRefinements = 2;
+static const uint triangleRefinements = 3;
 
 struct Placement {
   float4 columns[4];  // from the object to CullCamera::rows' space
@@ -102,14 +102,17 @@ bool isKept(Placement placement, uint firstIndex) {
   footprint.low = low.xy - margin;
   footprint.high = high.xy + margin;
   if (any(footprint.high < 0) || any(footprint.low > constants.camera.size)) return false;
-  // Clipping cuts a triangle into new ones, each with a rounding and a winding of its own.
-  if (!(all(low > 0) && all(high < float3(constants.camera.size, 1)))) return true;
+  // It crosses the near or the far plane, or reaches so far off screen that the margin no longer holds.
+  if (!(all(low > float3(-constants.camera.size, 0)) && all(high < float3(2 * constants.camera.size, 1)))) return true;
 
   const float area = turn(b.xy - a.xy, c.xy - a.xy);
   const float areaDoubt = margin * (2 * taxicab(high.xy - low.xy) + 8 * margin);
-  if (placement.culling == dropsClockwise && area > areaDoubt) return false;
-  if (placement.culling == dropsCounterClockwise && area < -areaDoubt) return false;
-  if (!mayCoverSample(a.xy, b.xy, c.xy, footprint, margin)) return false;
+  // Clipping cuts a triangle into new ones, each with a rounding and a winding of its own.
+  if (all(low.xy > 0) && all(high.xy < constants.camera.size)) {
+    if (placement.culling == dropsClockwise && area > areaDoubt) return false;
+    if (placement.culling == dropsCounterClockwise && area < -areaDoubt) return false;
+    if (!mayCoverSample(a.xy, b.xy, c.xy, footprint, margin)) return false;
+  }
   if (constants.camera.hasPyramid == 0 || abs(area) < areaDoubt / 4) return true;
 
   // A sample that only snapping brings inside may get a depth beyond the corners', the more so in a sliver.

@@ -98,6 +98,7 @@ void DrawTables::setObject(std::uint32_t id, std::uint32_t meshId, std::uint64_t
   require(id < mostIds, "number objects densely, from 0");
   Mesh& mesh = existing(meshId);
   if (id >= objects_.size()) objects_.resize(id + 1);
+  objectIdCount_ = std::max(objectIdCount_, id + 1);
   if (objects_[id].mesh == meshId && mesh.members[objects_[id].member].order == order) return;
   if (objects_[id].mesh != none) removeObject(id);
   objects_[id].mesh = meshId;
@@ -120,10 +121,11 @@ void DrawTables::removeObject(std::uint32_t id) {
 
 void DrawTables::clear() {
   for (Mesh& mesh : meshes_) {
+    for (const Member& member : mesh.members) objects_[member.object] = {};
     mesh.members.clear();
     mesh.partCount = mesh.living = mesh.entryRoom = mesh.recordRoom = 0;
   }
-  objects_.clear();
+  objectIdCount_ = 0;
   entries_.clear();
   parts_.clear();
   abandoned_ = entriesUsed_ = 0;

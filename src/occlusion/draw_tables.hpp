@@ -34,8 +34,8 @@ class DrawTables {
   void removeObject(std::uint32_t id);
   void clear();
 
-  /// One more than the highest id that an object has had.
-  [[nodiscard]] std::uint32_t objectIdCount() const { return static_cast<std::uint32_t>(objects_.size()); }
+  /// One more than the highest id that an object has had since clear().
+  [[nodiscard]] std::uint32_t objectIdCount() const { return objectIdCount_; }
 
   /// Finds room for the edits. Throws Error if the tables would outgrow a buffer view.
   void arrange();
@@ -95,6 +95,7 @@ class DrawTables {
   std::vector<std::uint32_t> drawOrder_;
   std::uint64_t abandoned_ = 0;  // entries and records
   std::uint32_t entriesUsed_ = 0;
+  std::uint32_t objectIdCount_ = 0;
   bool drawsStale_ = true;
   MirroredBuffer<hlsl::uint2> entries_;
   MirroredBuffer<hlsl::PartRecord> parts_;

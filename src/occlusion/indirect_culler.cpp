@@ -307,8 +307,12 @@ CullStatistics IndirectCuller::statistics(std::uint64_t completedFrame, std::uin
   if (viewId >= state_->views.size()) return {};
   Counters counters{};
   const std::uint64_t frame = state_->views[viewId].statistics.newest(completedFrame, counters);
-  return {frame, counters[hlsl::counterInFrustum], counters[hlsl::counterVisible],
-          counters[hlsl::counterTrianglesInFrustum], counters[hlsl::counterTrianglesVisible]};
+  return {frame,
+          counters[hlsl::counterInFrustum],
+          counters[hlsl::counterVisible],
+          counters[hlsl::counterTrianglesInFrustum],
+          counters[hlsl::counterTrianglesVisible],
+          static_cast<double>(counters[hlsl::counterAreaHidden]) / hlsl::areaOfViewport};
 }
 
 }  // namespace tessera

@@ -87,10 +87,12 @@ static const uint counterInFrustum = 0;
 static const uint counterVisible = 1;
 static const uint counterTrianglesInFrustum = 2;
 static const uint counterTrianglesVisible = 3;
-static const uint counterCount = 4;  // each of 64 bits
-static const uint firstSizeClass = 8;
+static const uint counterAreaHidden = 4;
+static const uint counterCount = 5;  // each of 64 bits
+static const float areaOfViewport = 65536;
+static const uint firstSizeClass = 10;
 static const uint sizeClasses = 32;
-static const uint firstHistoryWord = 40;
+static const uint firstHistoryWord = 42;
 
 static const uint earlyByHistory = 0;
 static const uint earlyMeasure = 1;

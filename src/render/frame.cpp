@@ -40,11 +40,12 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   timer_.start(context_);
 
   update(request, view, culling);
-  visibility_.cullEarly(context_, timer_, request.scene, culling, settings);
+  visibility_.cullEarly(context_, timer_, request.scene, culling);
   targets_.clearDepth(context_);
   drawDepth(DrawSet::early, "depth_early");
   visibility_.cullLate(context_, timer_, culling, targets_);
   drawDepth(DrawSet::late, "depth_late");
+  visibility_.cullForShading(context_, timer_, culling, targets_);
   if (frozen) redrawDepth(request, view);
   const LightGrid grid = cullLights(view, culling, settings);
   passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
@@ -61,7 +62,7 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   scene_.meshes.update(context_, request.scene);
   scene_.materials.update(context_, request.scene);
   scene_.objects.update(context_, request.scene);
-  visibility_.update(context_, request.scene);
+  visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
                        shadows_.choose(request.scene, view, request.settings, request.meteredSide));
   refuseEndlessShading(request.settings);

@@ -1,8 +1,10 @@
 // All meshes' vertices and indices, in one set of buffers, so that any number can share an ExecuteIndirect.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <tessera/scene.hpp>
+#include <tessera/triangle_culler.hpp>
 #include <vector>
 
 #include "gpu/context.hpp"
@@ -32,6 +34,10 @@ class GpuMeshes {
 
   /// Sets the index buffer, and all vertex buffers but the object stream.
   void bind(gpu::Context& context);
+
+  /// Readies the buffers for a TriangleCuller, with a pool behind the meshes' indices. None if they are too long for
+  /// it.
+  std::optional<TriangleBuffers> triangleBuffers(gpu::Context& context, std::uint64_t poolIndices);
 
  private:
   void upload(gpu::Context& context, const Mesh& mesh, const Placement& placement, bool withIndices);

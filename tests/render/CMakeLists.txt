@@ -9,3 +9,4 @@ tessera_tests(materials
   SOURCES custom_material_test.cpp environment_test.cpp surface_test.cpp transparency_test.cpp
   LIBRARIES test_scenes)
 include(whole_frame.cmake)
+tessera_tests(visibility SOURCES occlusion_test.cpp LIBRARIES test_scenes)

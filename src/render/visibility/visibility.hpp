@@ -1,36 +1,29 @@
 // Decides what is drawn, and issues the draws.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 #include <tessera/light_culler.hpp>
 #include <tessera/renderer.hpp>
 #include <vector>
 
-#include "gpu/timer.hpp"
-#include "render/batch.hpp"
-#include "render/frame_view.hpp"
-#include "render/gpu_scene.hpp"
-#include "render/targets.hpp"
+#include "render/visibility/compute_culling.hpp"
+#include "render/visibility/query_groups.hpp"
 
 namespace tessera::render {
-
-enum class DrawSet {
-  early,        ///< Opaque and masked objects, for the depth pass before the occlusion test.
-  late,         ///< Those that the test found visible and that were not drawn early.
-  opaque,       ///< All visible ones, in the one total order.
-  transparent,  ///< From back to front.
-  culled,       ///< In the frustum, but hidden. Only under Show::occlusion.
-};
 
 class Visibility {
  public:
   Visibility(const Device& device, Heaps& heaps, GpuScene& gpuScene);
 
-  /// After the GpuScene's own update.
-  void update(gpu::Context& context, const Scene& scene);
-  void cullEarly(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const FrameView& view,
-                 const RenderSettings& settings);
+  /// After the GpuScene's own update. Chooses the mode, and does the CPU's share of culling.
+  void update(gpu::Context& context, const Scene& scene, const FrameView& view, const RenderSettings& settings,
+              const TargetDesc& targets);
+  /// Before the early depth pass, between the two, and after the late one.
+  void cullEarly(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const FrameView& view);
   void cullLate(gpu::Context& context, gpu::Timer& timer, const FrameView& view, Targets& targets);
+  void cullForShading(gpu::Context& context, gpu::Timer& timer, const FrameView& view, Targets& targets);
 
   /// False if the CPU knows that the set is empty.
   [[nodiscard]] bool mayHave(DrawSet set) const;
@@ -41,21 +34,60 @@ class Visibility {
   /// depends on them.
   [[nodiscard]] std::span<const TransparentBox> transparentBoxes() const { return transparentBoxes_; }
 
+  /// After update(). It is brought up to date in the frames that ask for it, and its changes are those since
+  /// the last such frame.
+  const ObjectTree& tree(const Scene& scene);
+
   /// Fills in the mode and the counts of objects and triangles, for one of the last three frames, once it
   /// has completed.
   void report(FrameStatistics& statistics) const;
 
  private:
-  struct Draw {
-    Batch batch;
-    D3D12_DRAW_INDEXED_ARGUMENTS arguments;
+  struct Record {
+    std::uint64_t frame = 0;
+    Occlusion mode = Occlusion::off;
+    bool hasHistory = false;
+    DrawCounts counts;  // in `off`; the GPU has those of the other modes
   };
 
+  struct Transparent {
+    float distance;
+    std::uint32_t slot;
+    std::uint64_t serial;
+  };
+
+  [[nodiscard]] Occlusion chooseMode(const FrameClock& clock, const Scene& scene, const Camera& camera,
+                                     const RenderSettings& settings);
+  [[nodiscard]] bool continues(const Camera& camera);
+  void sortTransparent(const Scene& scene, const FrameView& view);
+  DrawCounts cullOnCpu(const Scene& scene, const FrameView& view);
+  void warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch) const;
+
+  Device device_;
+  Heaps& heaps_;
   GpuScene& gpuScene_;
-  std::vector<Draw> opaque_, transparent_;
+  DrawOrder order_;
+  ObjectTree tree_;
+ std::uint64_t treeFrame_ = 0;
+  ModeChoice choice_;
+  DrawRuns runs_;
+  std::optional<ComputeCulling> compute_;
+  std::optional<QueryGroups> groups_;
+
+  Record now_;
+  std::array<Record, 4> records_{};
+  std::uint64_t lastFrameLearnt_ = 0;
+  ChangeCursor objectCursor_;
+  Camera camera_;
+  double cameraStepMetres_ = 0;
+  TargetDesc targets_;
+  bool showsCulled_ = false;
+  bool pipelinesCold_ = true;
+
+  std::vector<Transparent> transparent_;
   std::vector<TransparentBox> transparentBoxes_;
-  D3D12_VERTEX_BUFFER_VIEW objects_{};
-  std::uint64_t inFrustum_ = 0, triangles_ = 0;
+  std::vector<std::uint32_t> opaqueSlots_, transparentSlots_;
+  Range opaqueDraws_, transparentDraws_;
 };
 
 }  // namespace tessera::render

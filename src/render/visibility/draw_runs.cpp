@@ -1,0 +1,75 @@
+#include "render/visibility/draw_runs.hpp"
+
+#include <algorithm>
+
+namespace tessera::render {
+
+DrawRuns::DrawRuns(ID3D12Device* device)
+    : signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
+
+void DrawRuns::clear() {
+  slots_.clear();
+  commands_.clear();
+  runs_.clear();
+  triangles_ = 0;
+}
+
+Range DrawRuns::add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes, bool alone) {
+  const auto firstRun = static_cast<std::uint32_t>(runs_.size());
+  const DrawOrder::Bucket* previous = nullptr;
+  for (const std::uint32_t slot : slots) {
+    const DrawOrder::Bucket& bucket = order.bucketOf(slot);
+    if (alone) previous = nullptr;
+    if (previous == nullptr || previous->batch != bucket.batch) {
+      runs_.push_back({bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
+    }
+    if (std::exchange(previous, &bucket) != &bucket) {
+      const GpuMeshes::Placement& mesh = meshes[bucket.mesh];
+      commands_.push_back({mesh.indices.count, 0, mesh.indices.first, static_cast<INT>(mesh.vertices.first),
+                           static_cast<UINT>(slots_.size())});
+      ++runs_.back().commands.count;
+    }
+    ++commands_.back().InstanceCount;
+    slots_.push_back(slot);
+    triangles_ += bucket.triangles;
+  }
+  return {firstRun, static_cast<std::uint32_t>(runs_.size()) - firstRun};
+}
+
+// Recording this many draws takes the CPU longer than uploading them.
+bool DrawRuns::isIndirect() const {
+  return commands_.size() > 64 + 2 * runs_.size();
+}
+
+void DrawRuns::upload(gpu::Context& context) {
+  const gpu::Upload upload = context.allocate(sizeof(std::uint32_t) * (slots_.size() + 1));
+  std::ranges::copy(slots_, upload.as<std::uint32_t>().begin());
+  objectStream_ = {upload.address, static_cast<UINT>(upload.bytes.size()), sizeof(std::uint32_t)};
+  if (!isIndirect()) return;
+  context.reserve(commandBuffer_, std::span(commands_).size_bytes(), "draws");
+  std::ranges::copy(commands_,
+                    context.write<D3D12_DRAW_INDEXED_ARGUMENTS>(commandBuffer_, 0, commands_.size()).begin());
+  context.transition(commandBuffer_, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+}
+
+void DrawRuns::bind(gpu::Context& context) const {
+  context.list()->IASetVertexBuffers(objectStream, 1, &objectStream_);
+}
+
+void DrawRuns::draw(gpu::Context& context, Range range, const BindBatch& bindBatch) const {
+  for (const auto& [batch, commands] : std::span(runs_).subspan(range.first, range.count)) {
+    bindBatch(batch);
+    ID3D12GraphicsCommandList* list = context.list();
+    if (isIndirect()) {
+      list->ExecuteIndirect(signature_.get(), commands.count, commandBuffer_.get(),
+                            commands.first * sizeof(D3D12_DRAW_INDEXED_ARGUMENTS), nullptr, 0);
+      continue;
+    }
+    for (const auto& draw : std::span(commands_).subspan(commands.first, commands.count)) {
+      list->DrawIndexedInstanced(draw.IndexCountPerInstance, draw.InstanceCount, draw.StartIndexLocation,
+                                 draw.BaseVertexLocation, draw.StartInstanceLocation);
+    }
+  }
+}
+
+}  // namespace tessera::render

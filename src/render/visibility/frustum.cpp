@@ -1,0 +1,68 @@
+#include "render/visibility/frustum.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "occlusion/cull_camera.hpp"
+
+namespace tessera::render {
+namespace {
+
+double sum(const glm::dvec3& v) {
+  return v.x + v.y + v.z;
+}
+
+// The size of the terms that a vertex shader adds up before the translation.
+double magnitudeOf(const Bounds<float>& box, const glm::dmat3& linear) {
+  const glm::dvec3 farthest = glm::max(-box.low, box.high);
+  return sum(glm::abs(linear[0]) * farthest.x + glm::abs(linear[1]) * farthest.y + glm::abs(linear[2]) * farthest.z);
+}
+
+}  // namespace
+
+Bounds<double> paddedBounds(const Scene& scene, const Object& object) {
+  const Bounds<double> box = scene.bounds(object);
+  if (box.empty()) return box;
+  const double error =
+      2 * hlsl::relativeError * magnitudeOf(scene.meshes()[object.mesh.slot].bounds, object.worldFromObject.linear);
+  return {box.low - error, box.high + error};
+}
+
+double screenSizeOf(const Bounds<double>& box, const Camera& camera) {
+  const double size = glm::distance(box.low, box.high);
+  const double distance = glm::distance((box.low + box.high) / 2.0, camera.position);
+  const double height = 2 * (camera.projection == Projection::perspective ? distance * std::tan(camera.yFovRadians / 2)
+                                                                          : camera.halfHeight);
+  return size < height ? size / height : 1.0;
+}
+
+Frustum::Frustum(const FrameView& view) : eye_(view.camera.position) {
+  std::ranges::transform(occlusion::frustumPlanes(view.passView), planes_.begin(),
+                         [](const hlsl::float4& plane) { return glm::dvec4(plane[0], plane[1], plane[2], plane[3]); });
+}
+
+bool Frustum::touches(const Bounds<double>& world) const {
+  if (world.empty()) return false;
+  const glm::dvec3 centre = (world.low + world.high) / 2.0 - eye_;
+  const glm::dvec3 half = (world.high - world.low) / 2.0;
+  const double error = hlsl::relativeError * sum(glm::abs(centre) + half);
+  return std::ranges::none_of(planes_, [&](const glm::dvec4& plane) {
+    const glm::dvec3 normal(plane);
+    return glm::dot(normal, centre) + plane.w < -glm::dot(glm::abs(normal), half) - error;
+  });
+}
+
+bool Frustum::touches(const Scene& scene, const Object& object) const {
+  const Bounds<float>& box = scene.meshes()[object.mesh.slot].bounds;
+  const glm::dmat3 linear = object.worldFromObject.linear;
+  const glm::dvec3 translation = object.worldFromObject.translation - eye_;
+  const glm::dvec3 half = (glm::dvec3(box.high) - glm::dvec3(box.low)) / 2.0;
+  const glm::dvec3 centre = linear * (glm::dvec3(box.low) + half) + translation;
+  const double error = hlsl::relativeError * (magnitudeOf(box, linear) + sum(glm::abs(translation)));
+  return std::ranges::none_of(planes_, [&](const glm::dvec4& plane) {
+    const glm::dvec3 normal(plane);
+    return glm::dot(normal, centre) + plane.w < -glm::dot(glm::abs(normal * linear), half) - error;
+  });
+}
+
+}  // namespace tessera::render

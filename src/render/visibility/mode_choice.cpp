@@ -1,0 +1,54 @@
+#include "render/visibility/mode_choice.hpp"
+
+#include <utility>
+
+namespace tessera::render {
+namespace {
+
+// Something may have come to hide the rest, which only an indirect frame can tell.
+constexpr std::uint32_t changesBetweenTrials = 64;
+// With more, bringing the CPU's hierarchy up to date would stall the frame that turned to `off`.
+constexpr std::uint64_t mostObjectsForOff = 16384;
+
+}  // namespace
+
+ModeChoice::ModeChoice(AdapterKind adapter)
+    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.1, 0, 0.02, 1} : Costs{40000, 0.002, 0.01, 0.03, 50}) {}
+
+double ModeChoice::costOfCulling(const DrawCounts& counts) const {
+  return costs_.cullingFrame + costs_.cullingSample * samples_ +
+         costs_.cullingTriangle * static_cast<double>(counts.trianglesDrawn);
+}
+
+double ModeChoice::costOfOff(const DrawCounts& counts) const {
+  return static_cast<double>(counts.trianglesInFrustum) +
+         costs_.objectOnCpu * static_cast<double>(counts.objectsInFrustum) +
+         costs_.drawnSample * samples_ * counts.screensHidden;
+}
+
+Occlusion ModeChoice::choose(std::uint64_t objects, std::uint64_t triangles, std::uint64_t samples, bool changed) {
+  changesSinceJudged_ += changed ? 1 : 0;
+  if (std::exchange(samples_, static_cast<double>(samples)) != static_cast<double>(samples)) {
+    // If any view of the scene could need `indirect`, start with it, so that its pipelines exist.
+    const DrawCounts worst{objects, 0, triangles, 0, static_cast<double>(objects) - 1};
+    worthwhile_ = costOfOff(worst) > costOfCulling(worst);
+    costWhenJudged_ = 0;
+  }
+  return worthwhile_ || objects > mostObjectsForOff ? Occlusion::indirect : Occlusion::off;
+}
+
+bool ModeChoice::allowsOff(const DrawCounts& counts) {
+  const double cost = costOfOff(counts);
+  if (!costWhenJudged_) costWhenJudged_ = cost;
+  worthwhile_ =
+      cost > costOfCulling(counts) && (cost > 1.25 * *costWhenJudged_ || changesSinceJudged_ > changesBetweenTrials);
+  return !worthwhile_;
+}
+
+void ModeChoice::learn(const DrawCounts& counts) {
+  worthwhile_ = costOfOff(counts) - static_cast<double>(counts.trianglesDrawn) > costOfCulling(counts);
+  costWhenJudged_.reset();
+  changesSinceJudged_ = 0;
+}
+
+}  // namespace tessera::render

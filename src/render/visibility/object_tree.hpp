@@ -1,0 +1,99 @@
+// A bounding volume hierarchy over a scene's objects. Edits refit it; it is rebuilt once they have made it loose.
+//
+// Size counts as a fourth axis, so that a house and the things around it land in different branches.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <glm/vec4.hpp>
+#include <span>
+#include <tessera/scene.hpp>
+#include <vector>
+
+namespace tessera::render {
+
+void include(Bounds<double>& box, const Bounds<double>& other);
+
+class ObjectTree {
+ public:
+  void update(const Scene& scene);
+
+  /// The union of the objects' boxes, whatever edits led to them.
+  [[nodiscard]] const Bounds<double>& bounds() const { return nodes_[0].bounds; }
+  [[nodiscard]] const Bounds<double>& boundsOf(std::uint32_t slot) const { return members_[slot].bounds; }
+
+  /// The old and new boxes of what the last update moved, added, removed or deformed, unless that was everything.
+  [[nodiscard]] std::span<const Bounds<double>> changedBounds() const { return changedBounds_; }
+  [[nodiscard]] bool everythingChanged() const { return everythingChanged_; }
+
+  /// Calls `visit(slot, fork)` for each object whose box, and whose branches' boxes, `enter` accepts.
+  /// `fork` is the depth at which its branch leaves that of the object visited before it.
+  template <class Enter, class Visit>
+  void walk(const Enter& enter, const Visit& visit) const {
+    std::uint32_t fork = 0;
+    walkFrom(0, 0, fork, enter, visit);
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~0U;
+  static constexpr std::uint32_t leafSize = 8;
+
+  struct Node {
+    Bounds<double> bounds;
+    std::uint32_t parent = none;
+    std::uint32_t firstChild = none;  // the second follows it
+    std::uint32_t count = 0;
+    std::array<std::uint32_t, leafSize> slots{};
+  };
+
+  struct Member {
+    Bounds<double> bounds;
+    std::uint32_t leaf = none;
+    std::uint32_t generation = 0;
+    std::uint32_t mesh = 0;
+    std::uint32_t indexInMesh = 0;
+  };
+
+  struct Item {
+    glm::dvec4 place;
+    std::uint32_t slot;
+  };
+
+  template <class Enter, class Visit>
+  void walkFrom(std::uint32_t index, std::uint32_t depth, std::uint32_t& fork, const Enter& enter,
+                const Visit& visit) const {
+    const Node& node = nodes_[index];
+    if (node.bounds.empty() || !enter(node.bounds)) return;
+    for (const std::uint32_t slot : std::span(node.slots).first(node.count)) {
+      if (enter(members_[slot].bounds)) visit(slot, std::exchange(fork, depth));
+    }
+    if (node.firstChild == none) return;
+    walkFrom(node.firstChild, depth + 1, fork, enter, visit);
+    fork = std::min(fork, depth);
+    walkFrom(node.firstChild + 1, depth + 1, fork, enter, visit);
+  }
+
+  void rebuild(const Scene& scene);
+  void build(std::uint32_t index, std::span<Item> items, std::uint32_t depth);
+  void follow(const Scene& scene, std::uint32_t slot);
+  void enrol(const Scene& scene, std::uint32_t slot);
+  void insert(std::uint32_t slot);
+  void remove(std::uint32_t slot);
+  bool fit(std::uint32_t index);
+  void refitFrom(std::uint32_t index);
+  [[nodiscard]] Item itemOf(std::uint32_t slot) const;
+
+  ChangeCursor objectCursor_, meshCursor_;
+  std::vector<Node> nodes_{1};
+  std::vector<Member> members_;
+  std::vector<std::vector<std::uint32_t>> objectsOfMesh_;
+  std::vector<Bounds<double>> changedBounds_;
+  bool everythingChanged_ = true;
+  bool tooDeep_ = false;
+  double girth_ = 0;  // of all nodes: what a walk costs grows with it
+  double girthWhenBuilt_ = 0;
+  std::size_t editsSinceBuilt_ = 0;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,163 @@
+#include "render/visibility/query_groups.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "render/visibility/frustum.hpp"
+
+namespace tessera::render {
+namespace {
+
+// A query and its two predicates cost as much as thousands of triangles.
+constexpr std::size_t mostGroups = 256;
+// What an object costs beside its triangles, in triangles.
+constexpr double objectCost = 16;
+// With no history, one group in this many is drawn early.
+constexpr std::size_t groupsForEachEarly = 8;
+
+}  // namespace
+
+QueryGroups::QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree,
+                         const GpuMeshes& meshes)
+    : order_(order),
+      tree_(tree),
+      meshes_(meshes),
+      queries_(device, heaps.takeRange(OcclusionQueries::descriptorCount)),
+      runs_(device) {}
+
+void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const FrameView& view, bool hasHistory) {
+  runs_.clear();
+  gather(scene, view);
+  split(view);
+  std::ranges::sort(groups_, std::greater{}, &Group::screenSize);
+
+  groupOfSlot_.resize(std::max<std::size_t>(groupOfSlot_.size(), scene.objects().slotCount()), DrawOrder::none);
+  boxes_.clear();
+  sources_.clear();
+  for (Group& group : groups_) {
+    // Groups change little from frame to frame, so one member can stand for the rest.
+    const std::uint32_t before = groupOfSlot_[members_[group.members.first].slot];
+    const bool large =
+        sources_.size() <= groups_.size() / groupsForEachEarly && group.screenSize >= groups_[0].screenSize / 16;
+    if (hasHistory) {
+      sources_.push_back(before < results_.count ? before : OcclusionQueries::assumeHidden);
+    } else {
+      sources_.push_back(large ? OcclusionQueries::assumeVisible : OcclusionQueries::assumeHidden);
+    }
+    boxes_.push_back(boxOf(group, scene, view));
+    slots_.clear();
+    for (const Member& member : std::span(members_).subspan(group.members.first, group.members.count)) {
+      if (!order_.bucketOf(member.slot).transparent) slots_.push_back(member.slot);
+    }
+    order_.sort(scene, slots_);
+    group.draws = runs_.add(slots_, order_, meshes_);
+  }
+  runs_.upload(context);
+  uploadGroups(context, scene);
+  early_ = queries_.gather(context.list(), context.clock(), hasHistory ? results_ : QueryResults{}, sources_);
+}
+
+// Lines and points reach beyond their boxes, so no query may speak for them.
+void QueryGroups::gather(const Scene& scene, const FrameView& view) {
+  const Frustum frustum(view);
+  members_.clear();
+  slots_.clear();
+  std::uint32_t forkSinceMember = 0;
+  tree_.walk([&](const Bounds<double>& box) { return frustum.touches(box); },
+             [&](std::uint32_t slot, std::uint32_t fork) {
+               const DrawOrder::Bucket& bucket = order_.bucketOf(slot);
+               forkSinceMember = std::min(forkSinceMember, fork);
+               if (bucket.batch.topology == Topology::triangles) {
+                 members_.push_back({slot, std::exchange(forkSinceMember, ~0U)});
+               } else if (!bucket.transparent) {
+                 slots_.push_back(slot);
+               }
+             });
+  order_.sort(scene, slots_);
+  ungroupedDraws_ = runs_.add(slots_, order_, meshes_);
+}
+
+// Follows the tree's branches, first where the most work could be drawn for the sake of a little that is visible.
+void QueryGroups::split(const FrameView& view) {
+  const auto add = [&](std::uint32_t first, std::uint32_t end) {
+    groups_.push_back(groupOf({first, end - first}, view));
+    std::ranges::push_heap(groups_, {}, &Group::priority);
+  };
+  groups_.clear();
+  if (!members_.empty()) add(0, static_cast<std::uint32_t>(members_.size()));
+  while (!groups_.empty() && groups_.size() < mostGroups && groups_.front().members.count > 1) {
+    std::ranges::pop_heap(groups_, {}, &Group::priority);
+    const auto [first, count] = groups_.back().members;
+    groups_.pop_back();
+    const auto others = std::span(members_).subspan(first + 1, count - 1);
+    const auto fork =
+        static_cast<std::uint32_t>(&*std::ranges::min_element(others, {}, &Member::fork) - members_.data());
+    add(first, fork);
+    add(fork, first + count);
+  }
+}
+
+QueryGroups::Group QueryGroups::groupOf(Range members, const FrameView& view) const {
+  Group group{members};
+  double cost = 0;
+  for (const Member& member : std::span(members_).subspan(members.first, members.count)) {
+    include(group.bounds, tree_.boundsOf(member.slot));
+    cost += order_.bucketOf(member.slot).triangles + objectCost;
+  }
+  group.screenSize = screenSizeOf(group.bounds, view.camera);
+  group.priority = members.count > 1 ? cost * group.screenSize : -1;
+  return group;
+}
+
+QueryBox QueryGroups::boxOf(const Group& group, const Scene& scene, const FrameView& view) const {
+  const glm::dvec3 eye = view.camera.position;
+  if (group.members.count > 1) {
+    constexpr double largest = std::numeric_limits<float>::max();
+    const auto fromEye = [&](const glm::dvec3& point) {
+      return plain(glm::vec3(glm::clamp(point - eye, -largest, largest)));
+    };
+    return {{fromEye(group.bounds.low), fromEye(group.bounds.high)}};
+  }
+  const Object& object = scene.objects()[members_[group.members.first].slot];
+  const Bounds<float>& box = scene.meshes()[object.mesh.slot].bounds;
+  glm::mat4 eyeFromObject(object.worldFromObject.linear);
+  eyeFromObject[3] = {glm::vec3(object.worldFromObject.translation - eye), 1.0F};
+  return {{plain(box.low), plain(box.high)}, plain(eyeFromObject)};
+}
+
+void QueryGroups::uploadGroups(gpu::Context& context, const Scene& scene) {
+  for (const std::uint32_t slot : groupedSlots_) groupOfSlot_[slot] = DrawOrder::none;
+  groupedSlots_.clear();
+  for (std::uint32_t i = 0; i < groups_.size(); ++i) {
+    for (const Member& member : std::span(members_).subspan(groups_[i].members.first, groups_[i].members.count)) {
+      groupOfSlot_[member.slot] = i;
+      groupedSlots_.push_back(member.slot);
+    }
+  }
+  const auto living = std::span(groupOfSlot_).first(scene.objects().slotCount());
+  context.reserve(groupBuffer_, living.size_bytes(), "query groups");
+  std::ranges::copy(living, context.write<std::uint32_t>(groupBuffer_, 0, living.size()).begin());
+  context.transition(groupBuffer_, gpu::computeRead);
+}
+
+void QueryGroups::query(gpu::Context& context, const FrameView& view, Targets& targets) {
+  targets.bindDepthToTest(context);
+ const DepthTarget target{targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, view.samples};
+  results_ = queries_.query(context.list(), context.clock(), view.passView, target, boxes_);
+}
+
+void QueryGroups::chooseLate(gpu::Context& context) {
+  late_ = queries_.without(context.list(), context.clock(), results_, early_);
+}
+
+void QueryGroups::drawDepth(gpu::Context& context, bool late, const BindBatch& bindBatch) {
+  runs_.bind(context);
+  if (!late) runs_.draw(context, ungroupedDraws_, bindBatch);
+  for (std::uint32_t i = 0; i < groups_.size(); ++i) {
+    if (groups_[i].draws.count == 0) continue;
+    const Predication scope = Predication::ifVisible(context.list(), (late ? late_ : early_)[i]);
+    runs_.draw(context, groups_[i].draws, bindBatch);
+  }
+}
+
+}  // namespace tessera::render

@@ -1,0 +1,66 @@
+// The predication mode's depth passes: the objects in the frustum in groups, each with a query and a predicate.
+#pragma once
+
+#include <tessera/occlusion_queries.hpp>
+#include <vector>
+
+#include "render/frame_view.hpp"
+#include "render/gpu_scene.hpp"
+#include "render/targets.hpp"
+#include "render/visibility/draw_runs.hpp"
+#include "render/visibility/object_tree.hpp"
+
+namespace tessera::render {
+
+class QueryGroups {
+ public:
+  QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree, const GpuMeshes& meshes);
+
+  /// Forms the groups, and the predicates of the early pass: the last frame's results, or else the largest groups.
+  void chooseEarly(gpu::Context& context, const Scene& scene, const FrameView& view, bool hasHistory);
+  /// Tests every group against the depth so far.
+  void query(gpu::Context& context, const FrameView& view, Targets& targets);
+  /// After query(): the groups that are visible and were not drawn early.
+  void chooseLate(gpu::Context& context);
+
+  void drawDepth(gpu::Context& context, bool late, const BindBatch& bindBatch);
+
+  [[nodiscard]] const QueryResults& results() const { return results_; }
+  /// For each slot, an index into results().
+  [[nodiscard]] ID3D12Resource* groupOfObject() const { return groupBuffer_.get(); }
+
+ private:
+  struct Member {
+    std::uint32_t slot;
+    std::uint32_t fork;  // as ObjectTree::walk gives it
+  };
+
+  struct Group {
+    Range members;
+    Bounds<double> bounds;
+    double screenSize = 0;
+    double priority = 0;  // of splitting it
+    Range draws;
+  };
+
+  void gather(const Scene& scene, const FrameView& view);
+  void split(const FrameView& view);
+  [[nodiscard]] Group groupOf(Range members, const FrameView& view) const;
+  [[nodiscard]] QueryBox boxOf(const Group& group, const Scene& scene, const FrameView& view) const;
+  void uploadGroups(gpu::Context& context, const Scene& scene);
+
+  DrawOrder& order_;
+  const ObjectTree& tree_;
+  const GpuMeshes& meshes_;
+  OcclusionQueries queries_;
+  DrawRuns runs_;
+  Range ungroupedDraws_;
+  std::vector<Member> members_;
+  std::vector<Group> groups_;
+  std::vector<QueryBox> boxes_;
+  std::vector<std::uint32_t> slots_, sources_, groupOfSlot_, groupedSlots_;
+  gpu::Resource groupBuffer_;
+  QueryResults results_, early_, late_;
+};
+
+}  // namespace tessera::render
