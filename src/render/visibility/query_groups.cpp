@@ -142,7 +142,7 @@ void QueryGroups::uploadGroups(gpu::Context& context, const Scene& scene) {
 
 void QueryGroups::query(gpu::Context& context, const FrameView& view, Targets& targets) {
   targets.bindDepthToTest(context);
- const DepthTarget target{targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, view.samples};
+  const DepthTarget target{targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, view.samples};
   results_ = queries_.query(context.list(), context.clock(), view.passView, target, boxes_);
 }
 

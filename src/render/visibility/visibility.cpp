@@ -20,7 +20,7 @@ void Visibility::update(gpu::Context& context, const Scene& scene, const FrameVi
 
   const Occlusion before = now_.mode;
   now_ = {context.clock().current, chooseMode(context.clock(), scene, view.camera, settings)};
-  
+
   if (now_.mode == Occlusion::off) {
     now_.counts = cullOnCpu(scene, view);
     if (settings.occlusion == Occlusion::automatic && !choice_.allowsOff(now_.counts)) now_.mode = Occlusion::indirect;
@@ -39,8 +39,8 @@ void Visibility::update(gpu::Context& context, const Scene& scene, const FrameVi
 }
 
 const ObjectTree& Visibility::tree(const Scene& scene) {
- if (std::exchange(treeFrame_, now_.frame) != now_.frame) tree_.update(scene);
- return tree_;
+  if (std::exchange(treeFrame_, now_.frame) != now_.frame) tree_.update(scene);
+  return tree_;
 }
 
 Occlusion Visibility::chooseMode(const FrameClock& clock, const Scene& scene, const Camera& camera,
@@ -95,10 +95,11 @@ DrawCounts Visibility::cullOnCpu(const Scene& scene, const FrameView& view) {
   opaqueSlots_.clear();
   double screens = 0;
   tree(scene).walk([&](const Bounds<double>& box) { return frustum.touches(box); },
-                [&](std::uint32_t slot, std::uint32_t /*fork*/) { if (order_.bucketOf(slot).transparent || !frustum.touches(scene, scene.objects()[slot])) return;
-                  opaqueSlots_.push_back(slot);
-                  screens += std::pow(screenSizeOf(tree_.boundsOf(slot), view.camera), 2);
-                });
+                   [&](std::uint32_t slot, std::uint32_t /*fork*/) {
+                     if (order_.bucketOf(slot).transparent || !frustum.touches(scene, scene.objects()[slot])) return;
+                     opaqueSlots_.push_back(slot);
+                     screens += std::pow(screenSizeOf(tree_.boundsOf(slot), view.camera), 2);
+                   });
   order_.sort(scene, opaqueSlots_);
   runs_.clear();
   opaqueDraws_ = runs_.add(opaqueSlots_, order_, gpuScene_.meshes);
@@ -111,7 +112,7 @@ void Visibility::cullEarly(gpu::Context& context, gpu::Timer& timer, const Scene
   if (now_.mode == Occlusion::indirect) compute_->cullEarly(context, timer, now_.hasHistory);
   if (now_.mode != Occlusion::predication) return;
   if (!groups_) groups_.emplace(device_.get(), heaps_, order_, tree_, gpuScene_.meshes);
- tree(scene);
+  tree(scene);
   groups_->chooseEarly(context, scene, view, now_.hasHistory);
   timer.lap(context, "cull_early");
 }

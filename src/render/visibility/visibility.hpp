@@ -68,7 +68,7 @@ class Visibility {
   GpuScene& gpuScene_;
   DrawOrder order_;
   ObjectTree tree_;
- std::uint64_t treeFrame_ = 0;
+  std::uint64_t treeFrame_ = 0;
   ModeChoice choice_;
   DrawRuns runs_;
   std::optional<ComputeCulling> compute_;
