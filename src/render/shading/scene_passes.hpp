@@ -13,7 +13,7 @@ namespace tessera::render {
 
 /// The root arguments for shadows.hlsli.
 struct ShadowBindings {
-  bool any = false;  ///< Whether a light casts.
+  bool any = false;  ///< Whether a light may cast.
   gpu::Constants constants = 0;
   D3D12_GPU_DESCRIPTOR_HANDLE table{};
 };

@@ -42,7 +42,7 @@ void MapValidity::decide(gpu::Context& context, const FrameView& view, Targets& 
   }
   gpu::Binding results = gpu::uints(requests_);
   if (queries_ && !volumes.empty()) {
-    targets.readableDepth(context);
+    targets.bindDepthToTest(context);
     const DepthTarget depth{targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, view.samples};
     results = gpu::uints(queries_->query(context.list(), context.clock(), view.passView, depth, volumes).buffer);
   }

@@ -95,7 +95,9 @@ ShadowBindings Shadows::draw(gpu::Context& context, gpu::Timer& timer, const Sce
     timer.lap(context, "shadow_queries");
   }
   drawStale(context, timer, scene, maps);
-  return {!chosen_.empty(), context.constants(constants(view, maps)),
+  // Whether or not a light is in view, or the first to come into it would wait for new pipelines.
+  const bool shadowedShaders = enabled_ && scene.lights().size() != 0;
+  return {shadowedShaders, context.constants(constants(view, maps)),
           context.table({gpu::float4s(table_), cascades_.binding(), locals_.binding()}, {}, gpu::shaderRead)};
 }
 
