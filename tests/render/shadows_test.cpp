@@ -455,7 +455,7 @@ TEST(Shadows, MapsTakeMemoryOnlyWhileALightCasts) {
 }
 
 std::map<std::uint32_t, float> strengths(render::LightRanking& ranking, const Scene& scene, const Camera& camera) {
-  ranking.update(scene.lights(), render::FrameView(camera, 160, 90, 1), 0.0F);
+  ranking.update(scene, render::FrameView(camera, 160, 90, 1), 0.0F);
   std::map<std::uint32_t, float> bySlot;
   for (const render::ChosenLight& light : ranking.locals()) bySlot[light.slot] = light.strength;
   return bySlot;

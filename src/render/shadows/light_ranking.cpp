@@ -71,6 +71,13 @@ class Scorer {
     return 1.001 * brightness * rangeSquared < bar * distanceSquared * (rangeSquared + distanceSquared);
   }
 
+  /// The squared distance beyond which that is so.
+  static double horizonSquared(double brightness, double range, double bar) {
+    if (bar <= 0.0 || range <= 0.0) return std::numeric_limits<double>::infinity();
+    const double unranged = 1.001 * brightness / bar;
+    return 2.0 * unranged / (1.0 + std::sqrt(1.0 + 4.0 * unranged / (range * range)));
+  }
+
   /// From 0 for a sphere outside the frustum to 1 for one whose centre is inside.
   [[nodiscard]] double inView(const glm::dvec3& centre, double radius) const {
     double inside = 0.0;
@@ -117,8 +124,9 @@ std::vector<ChosenLight> fadeByRank(std::span<const Leaders::Entry> leaders) {
 
 }  // namespace
 
-void LightRanking::update(const Table<Light>& lights, const FrameView& view, float cutoffLux) {
-  follow(lights);
+void LightRanking::update(const Scene& scene, const FrameView& view, float cutoffLux) {
+  follow(scene);
+  const Table<Light>& lights = scene.lights();
   const Scorer scorer(view, cutoffLux);
   // If last frame's leaders fill the places, no light below the least of them can have one.
   double bar = lastLeaders_.size() > hlsl::mostLocalShadows ? std::numeric_limits<double>::infinity() : 0.0;
@@ -137,7 +145,12 @@ void LightRanking::update(const Table<Light>& lights, const FrameView& view, flo
       locals.offer(scorer.score(light), slot);
     }
   };
-  for (const std::uint32_t slot : loose_) offer(slot);
+  // Most lights are turned away by their distance alone.
+  const double horizon = Scorer::horizonSquared(brightest_, longestRange_, locals.bar());
+  for (const std::uint32_t slot : loose_) {
+    const Light& light = lights[slot];
+    if (scorer.distanceSquared(light.position) <= horizon || light.type == LightType::directional) offer(slot);
+  }
   for (const Cluster& cluster : clusters_) {
     const double nearest = std::max(std::sqrt(scorer.distanceSquared(cluster.centre)) - cluster.radius, 0.0);
     if (Scorer::fallsShort(cluster.brightest, cluster.longestRange, nearest * nearest, locals.bar()) ||
@@ -157,7 +170,8 @@ void LightRanking::update(const Table<Light>& lights, const FrameView& view, flo
   for (auto* chosen : {&locals_, &suns_}) std::ranges::sort(*chosen, {}, &ChosenLight::slot);
 }
 
-void LightRanking::follow(const Table<Light>& lights) {
+void LightRanking::follow(const Scene& scene) {
+  const Table<Light>& lights = scene.lights();
   const Changes changes = lights.changesSince(cursor_);
   if (changes.everything) {
     clusters_.clear();
@@ -165,6 +179,14 @@ void LightRanking::follow(const Table<Light>& lights) {
     isLoose_.clear();
     lastLeaders_.clear();
     idleVisits_ = 0;
+    brightest_ = longestRange_ = 0.0;
+  }
+  if (std::exchange(edits_, scene.lightEdits()) != scene.lightEdits() || changes.everything) {
+    lights.forEach(changes, [&](std::uint32_t slot) {
+      if (!lights.alive(slot) || lights[slot].type == LightType::directional) return;
+      brightest_ = std::max<double>(brightest_, brightnessOf(lights[slot]));
+      longestRange_ = std::max<double>(longestRange_, lights[slot].rangeMetres);
+    });
   }
   isLoose_.resize(lights.slotCount());
   if (loose_.size() < lights.slotCount()) {

@@ -17,7 +17,7 @@ struct ChosenLight {
 
 class LightRanking {
  public:
-  void update(const Table<Light>& lights, const FrameView& view, float cutoffLux);
+  void update(const Scene& scene, const FrameView& view, float cutoffLux);
 
   /// Points and spots, and directional lights, each in the order of their slots.
   [[nodiscard]] std::span<const ChosenLight> locals() const { return locals_; }
@@ -35,11 +35,13 @@ class LightRanking {
     std::uint32_t slot;
   };
 
-  void follow(const Table<Light>& lights);
+  void follow(const Scene& scene);
   void buildClusters(const Table<Light>& lights);
   void split(const Table<Light>& lights, std::span<Point> points);
 
   ChangeCursor cursor_;
+  std::uint64_t edits_ = 0;
+  double brightest_ = 0.0, longestRange_ = 0.0;  // no point or spot has more
   std::vector<Cluster> clusters_;
   std::vector<std::uint32_t> clustered_;
   std::vector<std::uint32_t> loose_;  // changed since the clusters were made, or directional

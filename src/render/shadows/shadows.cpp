@@ -74,7 +74,7 @@ std::span<const std::uint32_t> Shadows::choose(const Scene& scene, const FrameVi
   if (!enabled_) return chosen_;
   cutoffLux_ = settings.lightCutoffLux;
   cascadeTexels_ = cascadeTexelsFor(std::max({settings.width, settings.height, leastSide}));
-  ranking_.update(scene.lights(), view, cutoffLux_);
+  ranking_.update(scene, view, cutoffLux_);
   if (ranking_.locals().empty() && ranking_.suns().empty()) return chosen_;
   const ObjectBoxes& tree = boxes_.update(scene);
   if (tree.sceneBounds().empty()) return chosen_;
