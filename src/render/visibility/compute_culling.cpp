@@ -28,14 +28,15 @@ void drawList(gpu::Context& context, const DrawList& draws, std::span<const Batc
 ComputeCulling::ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene, const DrawOrder& order)
     : gpuScene_(gpuScene),
       order_(order),
-      cullsTriangles_(true),
+
       opaque_(device.get(), heaps.takeRange(IndirectCuller::descriptorCount)),
       transparent_(device.get(), heaps.takeRange(IndirectCuller::descriptorCount)),
       pyramid_(device.get(), heaps.takeRange(DepthPyramid::descriptorCount)),
       triangles_(device.get(), heaps.takeRange(TriangleCuller::descriptorCount)) {}
 
 void ComputeCulling::begin(gpu::Context& context, const Scene& scene, const FrameView& view,
-                           std::span<const std::uint32_t> transparent) {
+                           std::span<const std::uint32_t> transparent, bool cullsTriangles) {
+  cullsTriangles_ = cullsTriangles;
   followMeshes(scene);
   if (meshesChanged_ || orderRevision_ != order_.revision()) {
     followObjects(scene);
@@ -140,8 +141,8 @@ void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Sc
     described.primitives = mesh.topology == Topology::lines ? Primitives::lines : Primitives::points;
   } else if (parts.size() > 1 && !splitsMeshes_) {
     described.parts = {&whole, 1};
-  } else if (cullsTriangles_ && (bucket.triangles >= trianglesOfDenseMesh ||
-                                 (bucket.triangles > 2 && bucket.objects <= objectsOfRareMesh))) {
+  } else if (bucket.triangles >= trianglesOfDenseMesh ||
+             (bucket.triangles > 2 && bucket.objects <= objectsOfRareMesh)) {
     const TriangleCulling backs =
         bucket.batch.mirrored ? TriangleCulling::dropCounterClockwise : TriangleCulling::dropClockwise;
     const bool doubleSided = gpuScene_.materials.traits(bucket.batch.materialClass).doubleSided;
@@ -209,7 +210,7 @@ void ComputeCulling::buildPyramid(gpu::Context& context, gpu::Timer& timer, Targ
 
 void ComputeCulling::cullTriangles(gpu::Context& context, gpu::Timer& timer, const DrawList& draws,
                                    const DepthPyramid* pyramid) {
-  if (!draws.hasTriangleWork) return;
+  if (!cullsTriangles_ || !draws.hasTriangleWork) return;
   const std::optional<TriangleBuffers> buffers = gpuScene_.meshes.triangleBuffers(context, poolIndices_);
   if (!buffers) return;
   triangles_.cull(context.list(), context.clock(), view_, draws, *buffers, pyramid);
@@ -237,11 +238,11 @@ DrawCounts ComputeCulling::counts(std::uint64_t frame) const {
     counts.objectsInFrustum += culled.objectsInFrustum;
     counts.objectsDrawn += culled.objectsVisible;
     counts.trianglesInFrustum += culled.trianglesInFrustum;
-    counts.trianglesDrawn += culled.trianglesVisible;
+    counts.trianglesTested += culled.trianglesVisible;
     counts.screensHidden += culled.viewportsHidden;
   }
   const TriangleStatistics triangles = triangles_.statistics(frame);
-  if (triangles.frame == frame) counts.trianglesDrawn -= triangles.trianglesDropped;
+  counts.trianglesDrawn = counts.trianglesTested - (triangles.frame == frame ? triangles.trianglesDropped : 0);
   return counts;
 }
 

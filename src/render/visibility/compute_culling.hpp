@@ -21,7 +21,7 @@ class ComputeCulling {
 
   /// Starts a frame. `transparent` are the slots in the frustum, from back to front.
   void begin(gpu::Context& context, const Scene& scene, const FrameView& view,
-             std::span<const std::uint32_t> transparent);
+             std::span<const std::uint32_t> transparent, bool cullsTriangles);
 
   void cullEarly(gpu::Context& context, gpu::Timer& timer, bool hasHistory);
   void cullLate(gpu::Context& context, gpu::Timer& timer, Targets& targets);
@@ -49,7 +49,7 @@ class ComputeCulling {
 
   GpuScene& gpuScene_;
   const DrawOrder& order_;
-  bool cullsTriangles_;
+  bool cullsTriangles_ = true;
   IndirectCuller opaque_, transparent_;
   DepthPyramid pyramid_;
   TriangleCuller triangles_;

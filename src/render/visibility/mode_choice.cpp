@@ -12,12 +12,13 @@ constexpr std::uint64_t mostObjectsForOff = 16384;
 
 }  // namespace
 
+// Rough ratios, from profiles of Mesa's CPU driver and of an H100.
 ModeChoice::ModeChoice(AdapterKind adapter)
-    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.1, 0, 0.02, 1} : Costs{40000, 0.002, 0.01, 0.03, 50}) {}
+    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.1, 0.6, 0.02, 1} : Costs{40000, 0.002, 0.01, 0.03, 50}) {}
 
 double ModeChoice::costOfCulling(const DrawCounts& counts) const {
   return costs_.cullingFrame + costs_.cullingSample * samples_ +
-         costs_.cullingTriangle * static_cast<double>(counts.trianglesDrawn);
+         costs_.cullingTriangle * static_cast<double>(counts.trianglesTested);
 }
 
 double ModeChoice::costOfOff(const DrawCounts& counts) const {

@@ -16,6 +16,7 @@ struct DrawCounts {
   std::uint64_t trianglesInFrustum = 0;
   std::uint64_t trianglesDrawn = 0;
   double screensHidden = 0;  ///< The area of hidden objects' boxes. In `off`, an estimate of the most it could be.
+  std::uint64_t trianglesTested = 0;  ///< Those of the visible parts. None in `off`.
 };
 
 class ModeChoice {

@@ -35,7 +35,8 @@ void Visibility::update(gpu::Context& context, const Scene& scene, const FrameVi
     return;
   }
   if (!compute_) compute_.emplace(device_, heaps_, gpuScene_, order_);
-  compute_->begin(context, scene, view, transparentSlots_);
+  // Another camera would see the holes between the triangles that this one keeps.
+  compute_->begin(context, scene, view, transparentSlots_, !settings.inspection.cullingCamera);
 }
 
 const ObjectTree& Visibility::tree(const Scene& scene) {
