@@ -116,9 +116,7 @@ TEST(Glass, PanesBehindOneAnotherEachTintAndAbsorb) {
     thick.attenuationDistance = 0.25F;
     thick.attenuationColour = {1.0F, 1.0F, 0.5F};
     Scene scene;
-    Material front = glass({0.5F, 1.0F, 1.0F}, roughness);
-front.texture(TextureSlot::baseColour) = textureOf(1, 1, {255, 255, 255, 255});
-addPane(scene, front, {0, 0, 2});
+    addPane(scene, glass({0.5F, 1.0F, 1.0F}, roughness), {0, 0, 2});
     addPane(scene, thick, {0, 0, 1}, 2.0F);
     addPane(scene, flatColour({0, 0, 0, 0.5F}, AlphaMode::blend));
     addPane(scene, flatColour({2, 2, 2, 1}), {0, 0, -1});
