@@ -20,7 +20,7 @@ std::vector<Reading> readingsOf(const HdrImage& image) {
     const float alpha = image.rgba[i + 3];
     if (alpha > 0.1F && image.rgba[i] > 0.0F) readings.push_back({image.rgba[i] / alpha, image.rgba[i + 1] / alpha});
   }
-  std::ranges::stable_sort(readings, {}, &Reading::luminance);
+  std::ranges::sort(readings, {}, &Reading::luminance);
   return readings;
 }
 

@@ -95,7 +95,8 @@ class Compiler {
     for (const auto& [name, source] : userSources_) {
       std::size_t number = 0;
       if (line.starts_with(name + ':')) std::from_chars(&line[name.size() + 1], line.data() + line.size(), number);
-      if (number != 0) return name + ':' + std::to_string(source.originalLine(number)) + ": " + message;
+      if (number != 0)
+        return (name + ':').append(std::to_string(source.originalLine(number))).append(": ").append(message);
     }
     return main_.name + ": " + message;
   }
