@@ -28,7 +28,7 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       visibility_(device, heaps_, scene_),
       lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
       passes_(context_, scene_, visibility_, targets_, environment_.maps()),
-      shadows_(device.get(), heaps_, scene_, passes_) {}
+      shadows_(device.get(), heaps_, scene_, visibility_, passes_) {}
 
 void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
   const RenderSettings& settings = request.settings;

@@ -67,7 +67,7 @@ CasterList::Run Casters::runOf(const Scene& scene, const Object& object, const S
   return run;
 }
 
-void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectBoxes& tree, const ShadowMap& map,
+void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,
                       const Cells& cells, CasterList& list) {
   const auto touched = [&](const Bounds<double>& box) {
     Cells under = map.cellsUnder(box);
@@ -75,14 +75,14 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectBox
     return under;
   };
   std::vector<Item> items;
-  tree.forEachObject(
+  tree.walk(
       [&](const Bounds<double>& box) { return any(touched(box)); },
-      [&](std::uint32_t slot) {
+      [&](std::uint32_t slot, std::uint32_t /*fork*/) {
         const Object& object = scene.objects()[slot];
         if (!roles_[object.material.slot].casts || scene.meshes()[object.mesh.slot].topology != Topology::triangles) {
           return;
         }
-        const Cells under = touched(scene.bounds(object));
+        const Cells under = touched(tree.boundsOf(slot));
         for (std::uint32_t face = 0; face < map.faceCount; ++face) {
           if (under[face] != 0) items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot});
         }

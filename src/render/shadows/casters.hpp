@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "render/shading/scene_passes.hpp"
-#include "render/shadows/object_boxes.hpp"
 #include "render/shadows/shadow_map.hpp"
 
 namespace tessera::render {
@@ -33,7 +32,7 @@ class Casters {
   bool update(const Scene& scene);
 
   /// Lists all that may cast into `cells`, and uploads it. Not under a predicate.
-  void collect(gpu::Context& context, const Scene& scene, const ObjectBoxes& tree, const ShadowMap& map,
+  void collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,
                const Cells& cells, CasterList& list);
   /// Into the depth target that is set.
   void draw(gpu::Context& context, const ShadowMap& map, CasterList& list);

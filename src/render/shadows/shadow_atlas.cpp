@@ -98,7 +98,7 @@ void ShadowAtlas::confirm(std::uint32_t layer, std::uint32_t stamp) {
   std::erase_if(layers_[layer].changes, [&](const Change& change) { return change.stamp <= stamp; });
 }
 
-void ShadowAtlas::prepare(gpu::Context& context, const Scene& scene, const ObjectBoxes& tree, std::uint32_t layer) {
+void ShadowAtlas::prepare(gpu::Context& context, const Scene& scene, const ObjectTree& tree, std::uint32_t layer) {
   context.transition(texture_, D3D12_RESOURCE_STATE_DEPTH_WRITE);
   Layer& stale = layers_[layer];
   if (std::exchange(stale.preparedStamp, stale.stamp) == stale.stamp || !stale.map) return;

@@ -32,7 +32,7 @@ class ShadowAtlas {
   [[nodiscard]] bool mayBeStale(std::uint32_t layer) const { return !layers_[layer].changes.empty(); }
 
   /// Readies a layer that may be stale for draw(). Not under a predicate.
-  void prepare(gpu::Context& context, const Scene& scene, const ObjectBoxes& tree, std::uint32_t layer);
+  void prepare(gpu::Context& context, const Scene& scene, const ObjectTree& tree, std::uint32_t layer);
   /// Clears the stale cells and draws what casts into them, with draws alone. Outside those cells, the casters
   /// only meet their own depths again.
   void draw(gpu::Context& context, std::uint32_t layer);

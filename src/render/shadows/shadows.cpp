@@ -55,8 +55,9 @@ hlsl::Cascade pack(const CascadeSlice& slice, const ShadowMap& map, std::uint32_
 
 }  // namespace
 
-Shadows::Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, ScenePasses& passes)
+Shadows::Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, Visibility& visibility, ScenePasses& passes)
     : gpuScene_(gpuScene),
+      visibility_(visibility),
 
       casters_(device, gpuScene, passes),
       cascades_(device, DXGI_FORMAT_D16_UNORM, hlsl::mostSunShadows * hlsl::mostCascades, casters_),
@@ -76,8 +77,8 @@ std::span<const std::uint32_t> Shadows::choose(const Scene& scene, const FrameVi
   cascadeTexels_ = cascadeTexelsFor(std::max({settings.width, settings.height, leastSide}));
   ranking_.update(scene, view, cutoffLux_);
   if (ranking_.locals().empty() && ranking_.suns().empty()) return chosen_;
-  const ObjectBoxes& tree = boxes_.update(scene);
-  if (tree.sceneBounds().empty()) return chosen_;
+  const ObjectTree& tree = visibility_.tree(scene);
+  if (tree.bounds().empty()) return chosen_;
   tree_ = &tree;
   for (const ChosenLight& light : ranking_.locals()) chosen_.push_back(light.slot);
   for (const ChosenLight& light : ranking_.suns()) chosen_.push_back(light.slot);
@@ -102,7 +103,7 @@ ShadowBindings Shadows::draw(gpu::Context& context, gpu::Timer& timer, const Sce
 }
 
 Shadows::Plan Shadows::plan(const Scene& scene, const FrameView& view) const {
-  const Bounds<double> bounds = tree_->sceneBounds();
+  const Bounds<double> bounds = tree_->bounds();
   Plan plan;
   if (!ranking_.suns().empty()) plan.slices = cascadeSlices(view, bounds);
   for (const ChosenLight& sun : ranking_.suns()) {

@@ -10,7 +10,7 @@ namespace tessera::render {
 
 class Shadows {
  public:
-  Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, ScenePasses& passes);
+  Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, Visibility& visibility, ScenePasses& passes);
 
   /// The slots of the lights that cast in this frame, points and spots first, for GpuLights::update.
   /// The maps suit a picture whose longer side is at least `leastSide`.
@@ -42,13 +42,13 @@ class Shadows {
   [[nodiscard]] hlsl::ShadowConstants constants(const FrameView& view, const Plan& plan) const;
 
   GpuScene& gpuScene_;
-  ObjectBoxes boxes_;
+  Visibility& visibility_;
   LightRanking ranking_;
   Casters casters_;
   ShadowAtlas cascades_, locals_;
   MapValidity validity_;
   bool enabled_ = false;
-  const ObjectBoxes* tree_ = nullptr;  // while a light casts
+  const ObjectTree* tree_ = nullptr;  // while a light casts
   std::uint32_t cascadeTexels_ = 0;
   float cutoffLux_ = 0.0F;
   std::vector<std::uint32_t> chosen_;
