@@ -266,6 +266,18 @@ TEST(Occlusion, AutomaticStopsCullingWhereNothingIsHiddenAndStartsAgain) {
   EXPECT_EQ(shot.count(Occlusion::automatic).objectsDrawn, 1);
 }
 
+TEST(Occlusion, AutomaticNoticesAWallThatMovedOnce) {
+  Shot shot;
+  shot.settings = plainSettings(33, 21);
+  const ObjectHandle wall = shot.add(shot.panel, placed({0, 0, -40}, glm::vec3(50)));
+  const MaterialHandle material = shot.scene.addMaterial(flat({1, 0, 0}));
+  for (int i = 0; i < 8000; ++i) shot.scene.addObject(shot.panel, material, placed({0, 0, -20}));
+  for (int frame = 0; frame < 4; ++frame) shot.count(Occlusion::automatic);
+  shot.scene.moveObject(wall, placed({0, 0, -10}, glm::vec3(50)));
+  for (int frame = 0; frame < 66; ++frame) shot.draw(Occlusion::automatic);
+  EXPECT_EQ(shot.count(Occlusion::automatic).objectsDrawn, 1);
+}
+
 TEST(Occlusion, ShowsWhatWasCulled) {
   Shot shot;
   shot.settings.show = Show::occlusion;

@@ -6,7 +6,7 @@ namespace tessera::render {
 namespace {
 
 // Something may have come to hide the rest, which only an indirect frame can tell.
-constexpr std::uint32_t changesBetweenTrials = 64;
+constexpr std::uint32_t framesBeforeTrial = 64;
 // With more, bringing the CPU's hierarchy up to date would stall the frame that turned to `off`.
 constexpr std::uint64_t mostObjectsForOff = 16384;
 
@@ -28,7 +28,7 @@ double ModeChoice::costOfOff(const DrawCounts& counts) const {
 }
 
 Occlusion ModeChoice::choose(std::uint64_t objects, std::uint64_t triangles, std::uint64_t samples, bool changed) {
-  changesSinceJudged_ += changed ? 1 : 0;
+  if (changed || framesSinceChange_ != 0) ++framesSinceChange_;
   if (std::exchange(samples_, static_cast<double>(samples)) != static_cast<double>(samples)) {
     // If any view of the scene could need `indirect`, start with it, so that its pipelines exist.
     const DrawCounts worst{objects, 0, triangles, 0, static_cast<double>(objects) - 1};
@@ -42,14 +42,14 @@ bool ModeChoice::allowsOff(const DrawCounts& counts) {
   const double cost = costOfOff(counts);
   if (!costWhenJudged_) costWhenJudged_ = cost;
   worthwhile_ =
-      cost > costOfCulling(counts) && (cost > 1.25 * *costWhenJudged_ || changesSinceJudged_ > changesBetweenTrials);
+      cost > costOfCulling(counts) && (cost > 1.25 * *costWhenJudged_ || framesSinceChange_ > framesBeforeTrial);
   return !worthwhile_;
 }
 
 void ModeChoice::learn(const DrawCounts& counts) {
   worthwhile_ = costOfOff(counts) - static_cast<double>(counts.trianglesDrawn) > costOfCulling(counts);
   costWhenJudged_.reset();
-  changesSinceJudged_ = 0;
+  framesSinceChange_ = 0;
 }
 
 }  // namespace tessera::render

@@ -48,7 +48,7 @@ class ModeChoice {
   double samples_ = 0;
   bool worthwhile_ = false;
   std::optional<double> costWhenJudged_;
-  std::uint32_t changesSinceJudged_ = 0;
+  std::uint32_t framesSinceChange_ = 0;  // the first change since the last judgement
 };
 
 }  // namespace tessera::render

@@ -55,7 +55,8 @@ Occlusion Visibility::chooseMode(const FrameClock& clock, const Scene& scene, co
     lastFrameLearnt_ = arrived.frame;
   }
   const bool changed = scene.objects().changesSince(objectCursor_).any() || camera.position != camera_.position ||
-                       camera.orientation != camera_.orientation;
+                       camera.orientation != camera_.orientation || camera.yFovRadians != camera_.yFovRadians ||
+                       camera.halfHeight != camera_.halfHeight;
   const std::uint64_t samples = std::uint64_t{settings.width} * settings.height * settings.msaa;
   return choice_.choose(scene.objects().size(), order_.triangles(), samples, changed);
 }
