@@ -1,5 +1,9 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(window REQUIRED IMPORTED_TARGET sdl2>=2.26 imgui=1.86)
+set(modules sdl2>=2.26 imgui=1.86)
+if(NOT WIN32)
+  list(APPEND modules x11)
+endif()
+pkg_check_modules(window REQUIRED IMPORTED_TARGET ${modules})
 find_path(TESSERA_IMGUI_BACKENDS imgui_impl_sdl.h HINTS ${window_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
 find_file(TESSERA_VIEWER_FONT Roboto-Regular.ttf REQUIRED DOC "The TrueType font that the viewer embeds"
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto TTF)

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int framesToSettle = 3;  // ImGui sizes its windows from the frame before
 constexpr int idleMilliseconds = 250;
-constexpr int loadingMilliseconds = 60;
+constexpr int loadingMilliseconds = 100;
 
 class Viewer {
  public:

@@ -16,13 +16,7 @@
 namespace tessera::viewer {
 namespace {
 
-float displayScale(int display) {
-  float dotsPerInch = 96.0F;
-  SDL_GetDisplayDPI(display, nullptr, nullptr, &dotsPerInch);
-  return std::clamp(std::floor(dotsPerInch / 24.0F + 0.1F) / 4.0F, 1.0F, 4.0F);
-}
-
-SDL_Window* openWindow(const glm::uvec2& pictureSize) {
+SDL_Window* openWindow() {
   // Left to itself, SDL ends on a driver that shows nothing, and Wayland's library complains on the way.
   SDL_SetHint(SDL_HINT_VIDEODRIVER, std::getenv("WAYLAND_DISPLAY") != nullptr ? "x11,wayland" : "windows,x11");
   SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
@@ -31,20 +25,25 @@ SDL_Window* openWindow(const glm::uvec2& pictureSize) {
   if (SDL_Init(SDL_INIT_VIDEO) != 0) {
     throw Error("there is no display to open a window on; `tessera render` writes a picture without one");
   }
-  glm::vec2 size = glm::vec2(pictureSize) + glm::vec2(panelWidth(displayScale(0)), 0.0F);
-  if (SDL_Rect screen; SDL_GetDisplayUsableBounds(0, &screen) == 0) {
-    size = glm::min(size, 0.9F * glm::vec2(screen.w, screen.h));
-  }
-  SDL_Window* window =
-      SDL_CreateWindow("Tessera", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, static_cast<int>(size.x),
-                       static_cast<int>(size.y), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  SDL_Window* window = SDL_CreateWindow("Tessera", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 640, 480,
+                                        SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   if (window == nullptr) throw Error(std::string("cannot open a window: ") + SDL_GetError());
   return window;
 }
 
 }  // namespace
 
-Window::Window(const glm::uvec2& pictureSize) : window_(openWindow(pictureSize), SDL_DestroyWindow) {
+Window::Window(const glm::uvec2& pictureSize) : window_(openWindow(), SDL_DestroyWindow) {
+  glm::vec2 points = (glm::vec2(pictureSize) + glm::vec2(panelWidth(scale()), 0.0F)) / pixelsPerPoint();
+  const int display = SDL_GetWindowDisplayIndex(window_.get());
+  if (SDL_Rect screen; SDL_GetDisplayUsableBounds(display, &screen) == 0) {
+    points = glm::min(points, 0.9F * glm::vec2(screen.w, screen.h));
+  }
+  SDL_SetWindowSize(window_.get(), static_cast<int>(points.x), static_cast<int>(points.y));
+  SDL_SetWindowPosition(window_.get(), SDL_WINDOWPOS_CENTERED_DISPLAY(display),
+                        SDL_WINDOWPOS_CENTERED_DISPLAY(display));
+  SDL_ShowWindow(window_.get());
+
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplSDL2_InitForSDLRenderer(window_.get());  // the variant that asks nothing of a graphics API
@@ -82,10 +81,20 @@ float Window::pixelsPerPoint() const {
   return static_cast<float>(size().x) / static_cast<float>(std::max(points, 1));
 }
 
-// Wayland measures windows in points. X11 and Windows measure them in pixels, and tell the screen's density.
+// Wayland measures windows in points. Windows and X11 measure them in pixels, and tell the user's choice of scale.
 float Window::scale() const {
-  const float ratio = std::round(4.0F * pixelsPerPoint()) / 4.0F;
-  return ratio > 1.0F ? ratio : displayScale(SDL_GetWindowDisplayIndex(window_.get()));
+  float factor = pixelsPerPoint();
+#ifdef _WIN32
+  if (float dpi = 0.0F; SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window_.get()), nullptr, nullptr, &dpi) == 0) {
+    factor = dpi / 96.0F;
+  }
+#else
+  if (const NativeWindow window = native(); window.system == NativeWindow::System::x11) {
+    const char* dpi = XGetDefault(static_cast<Display*>(window.display), "Xft", "dpi");
+    if (dpi != nullptr) factor = static_cast<float>(std::strtol(dpi, nullptr, 10)) / 96.0F;
+  }
+#endif
+  return std::clamp(std::round(4.0F * factor) / 4.0F, 1.0F, 4.0F);
 }
 
 bool Window::minimized() const {

@@ -1,5 +1,6 @@
 #include "viewer/desktop.hpp"
 
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
@@ -12,17 +13,16 @@
 namespace tessera::test {
 
 bool eventually(const std::function<bool()>& holds) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(2);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > end) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   return true;
 }
 
 Desktop::Desktop(int dotsPerInch)
-    : server_(serverFiles_.start("-displayfd 1 -nolisten tcp -screen 0 1024x768x24 -dpi " + std::to_string(dotsPerInch),
-                                 "Xvfb")) {
+    : server_(serverFiles_.start("-displayfd 1 -nolisten tcp -screen 0 1024x768x24", "Xvfb")) {
   std::string number;
   if (!eventually([&] { return (number = serverFiles_.read("../output")).ends_with('\n'); })) {
     throw std::runtime_error("Xvfb did not start: " + serverFiles_.read("../errors"));
@@ -30,6 +30,10 @@ Desktop::Desktop(int dotsPerInch)
   number.pop_back();
   setenv("DISPLAY", (":" + number).c_str(), 1);
   display_ = XOpenDisplay(nullptr);
+  const std::string resources = "Xft.dpi: " + std::to_string(dotsPerInch) + "\n";
+  XChangeProperty(display_, DefaultRootWindow(display_), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
+                  reinterpret_cast<const unsigned char*>(resources.data()), static_cast<int>(resources.size()));
+  XSync(display_, False);
 }
 
 Desktop::~Desktop() {

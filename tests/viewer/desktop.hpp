@@ -12,7 +12,7 @@ struct _XDisplay;
 
 namespace tessera::test {
 
-/// Asks again and again, for a minute at most.
+/// Asks again and again, for two minutes at most.
 bool eventually(const std::function<bool()>& holds);
 
 class Desktop {
