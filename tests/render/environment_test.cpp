@@ -195,8 +195,8 @@ TEST(Environment, TheStudioStandsInOnlyForMissingLightsAndABadImageIsRefused) {
 
 TEST(Exposure, WhiteLooksWhiteAndDarkDarkUnderLightOfAnyStrength) {
   for (const auto& [albedo, lowest, highest] : {std::tuple{1.0F, 200, 250}, {0.18F, 75, 135}, {0.02F, 5, 80}}) {
-    const auto expectInRange = [lowest = lowest, highest = highest](int level) {
-      EXPECT_TRUE(level >= lowest && level <= highest) << level << " is not from " << lowest << " to " << highest;
+    const auto expectInRange = [low = lowest, high = highest](int level) {
+      EXPECT_TRUE(level >= low && level <= high) << level << " is not from " << low << " to " << high;
     };
     const Material material = dielectric(glm::vec3(albedo), 0.9F);
     expectInRange(meteredLevel(ball(material), under(nullptr)));
