@@ -34,10 +34,11 @@ struct TriangleBuffers {
   std::uint32_t poolIndexCount = 0;
 };
 
+/// Of one frame, up to its last visible set.
 struct TriangleStatistics {
   std::uint64_t frame = 0;              ///< 0 until one has arrived.
   std::uint64_t trianglesDropped = 0;   ///< From visible sets; early and late lists are not counted.
-  std::uint64_t poolIndicesWanted = 0;  ///< A pool of this size would have served the whole frame.
+  std::uint64_t poolIndicesWanted = 0;  ///< A pool of this size would have served every list.
 };
 
 class TriangleCuller {

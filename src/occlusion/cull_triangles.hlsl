@@ -1,4 +1,6 @@
 // A group for each draw finds the triangles that may touch a sample, and points the draw at a copy of those.
+//
+// THREADS is large for a GPU, where each turn of a loop waits for memory, and small for a CPU, where each thread costs.
 #include "occlusion/footprint.hlsli"
 
 ConstantBuffer<TriangleConstants> constants : register(b0);
@@ -123,7 +125,6 @@ bool isKept(Placement placement, uint firstIndex) {
   return mayBeSeen(constants.camera, pyramid, footprint, triangleRefinements);
 }
 
-#define THREADS 128
 static const uint noRoom = 0xffffffff;
 groupshared uint kept[partTriangles / 32];
 groupshared uint keptBefore[partTriangles / 32];
@@ -178,8 +179,11 @@ void redirect(uint command, uint triangles) {
     const uint bit = 1u << (i % 32);
     if ((word & bit) != 0) {
       const uint target = firstCopy + 3 * (keptBefore[i / 32] + countbits(word & (bit - 1)));
-      [unroll] for (uint corner = 0; corner < 3; ++corner) indices[target + corner] =
-          indices[firstIndex + 3 * i + corner];
+      const uint source = firstIndex + 3 * i;
+      const uint3 corners = uint3(indices[source], indices[source + 1], indices[source + 2]);
+      indices[target] = corners.x;
+      indices[target + 1] = corners.y;
+      indices[target + 2] = corners.z;
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "occlusion/cull_camera.hpp"
 #include "occlusion/recording.hpp"
 #include "shaders/cullTriangles.hpp"
+#include "shaders/cullTrianglesOnCpu.hpp"
 
 namespace tessera {
 namespace {
@@ -16,6 +17,11 @@ using occlusion::bufferBytes;
 using Counters = std::array<std::uint32_t, 2>;
 
 static_assert(mostTrianglesInPart == hlsl::partTriangles);
+
+gpu::Bytecode shaderFor(ID3D12Device* device) {
+  if (gpu::describeAdapter(device).kind == AdapterKind::cpu) return shaders::cullTrianglesOnCpu;
+  return shaders::cullTriangles;
+}
 
 void validate(const TriangleBuffers& buffers) {
   const std::uint64_t positionWords = bufferBytes(buffers.positions) / 4;
@@ -53,7 +59,7 @@ std::vector<MeshPart> splitIntoParts(std::span<const std::uint32_t> indices, std
 struct TriangleCuller::State {
   State(ID3D12Device* device, const DescriptorRange& descriptors)
       : context(device, descriptors, descriptorCount),
-        kernel(device, shaders::cullTriangles, 4, 3, "cull triangles"),
+        kernel(device, shaderFor(device), 4, 3, "cull triangles"),
         signature(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH)),
         counters(gpu::createBuffer(device, sizeof(Counters), "triangle counters")) {}
 
@@ -107,7 +113,8 @@ void TriangleCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clo
   list->ExecuteIndirect(state_->signature.get(), 1, draws.counts, std::uint64_t{4} * constants.headerWord, nullptr, 0);
   context.transition(draws.commands, unordered, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
   context.transition(buffers.indices, unordered, buffers.indexState);
-  state_->statistics.record(context, state_->counters);
+  if (draws.isVisibleSet) state_->statistics.record(context, state_->counters);
+  context.list();
 }
 
 TriangleStatistics TriangleCuller::statistics(std::uint64_t completedFrame) const {
