@@ -1,7 +1,10 @@
 #include "render/visibility/draw_order.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <glm/matrix.hpp>
+#include <numeric>
 
 namespace tessera::render {
 namespace {
@@ -84,6 +87,7 @@ void DrawOrder::join(std::uint32_t slot, const Scene& scene, const GpuMaterials&
     bucketsChanged_ = true;
   }
   placing.bucket = known->second;
+  placing.serial = object.serial;
   Bucket& bucket = buckets_[placing.bucket];
   ++bucket.objects;
   triangles_ += bucket.triangles;
@@ -106,10 +110,32 @@ void DrawOrder::rankBuckets() {
   }
 }
 
-void DrawOrder::sort(const Scene& scene, std::span<std::uint32_t> slots) {
+// Stable, and several times faster than comparing for the tens of thousands of objects that a frustum can hold.
+template <class Field>
+void DrawOrder::radixSortBy(Field SortKey::* field) {
+  constexpr std::uint64_t digits = 512;
+  Field bits = 0;
+  for (const SortKey& key : sortKeys_) bits |= key.*field;
+  sortScratch_.resize(sortKeys_.size());
+  for (std::uint32_t shift = 0; bits != 0; bits /= digits, shift += std::countr_zero(digits)) {
+    std::array<std::uint32_t, digits> next{};
+    for (const SortKey& key : sortKeys_) ++next[(key.*field >> shift) % digits];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+    for (const SortKey& key : sortKeys_) sortScratch_[next[(key.*field >> shift) % digits]++] = key;
+    sortKeys_.swap(sortScratch_);
+  }
+}
+
+void DrawOrder::sort(std::span<std::uint32_t> slots) {
+  constexpr std::size_t mostToCompare = 64;
   sortKeys_.clear();
-  for (const std::uint32_t slot : slots) sortKeys_.push_back({bucketOf(slot).rank, slot, scene.objects()[slot].serial});
-  std::ranges::sort(sortKeys_, {}, [](const SortKey& key) { return std::pair(key.rank, key.serial); });
+  for (const std::uint32_t slot : slots) sortKeys_.push_back({bucketOf(slot).rank, slot, placings_[slot].serial});
+  if (slots.size() <= mostToCompare) {
+    std::ranges::sort(sortKeys_, {}, [](const SortKey& key) { return std::pair(key.rank, key.serial); });
+  } else {
+    radixSortBy(&SortKey::serial);
+    radixSortBy(&SortKey::rank);
+  }
   std::ranges::transform(sortKeys_, slots.begin(), &SortKey::slot);
 }
 

@@ -52,10 +52,11 @@ class DrawOrder {
   [[nodiscard]] bool bucketsChanged() const { return bucketsChanged_; }
 
   /// Sorts objects that have buckets into the order.
-  void sort(const Scene& scene, std::span<std::uint32_t> slots);
+  void sort(std::span<std::uint32_t> slots);
 
  private:
   struct Placing {
+    std::uint64_t serial = 0;
     std::uint32_t generation = 0;
     std::uint32_t bucket = none;
     std::uint32_t transparentIndex = 0;
@@ -71,6 +72,8 @@ class DrawOrder {
   void leave(std::uint32_t slot);
   void join(std::uint32_t slot, const Scene& scene, const GpuMaterials& materials);
   void rankBuckets();
+  template <class Field>
+  void radixSortBy(Field SortKey::* field);
 
   ChangeCursor cursor_;
   std::uint64_t classRevision_ = 0;
@@ -85,7 +88,7 @@ class DrawOrder {
   std::vector<Batch> opaqueBatches_, transparentBatches_;
   std::vector<std::uint32_t> transparentObjects_;
   std::vector<std::uint32_t> changed_;
-  std::vector<SortKey> sortKeys_;
+  std::vector<SortKey> sortKeys_, sortScratch_;
 };
 
 }  // namespace tessera::render

@@ -52,6 +52,15 @@ bool Frustum::touches(const Bounds<double>& world) const {
   });
 }
 
+bool Frustum::holds(const Bounds<double>& world) const {
+  const glm::dvec3 centre = (world.low + world.high) / 2.0 - eye_;
+  const glm::dvec3 half = (world.high - world.low) / 2.0;
+  return std::ranges::all_of(planes_, [&](const glm::dvec4& plane) {
+    const glm::dvec3 normal(plane);
+    return glm::dot(normal, centre) + plane.w >= glm::dot(glm::abs(normal), half);
+  });
+}
+
 bool Frustum::touches(const Scene& scene, const Object& object) const {
   const Bounds<float>& box = scene.meshes()[object.mesh.slot].bounds;
   const glm::dmat3 linear = object.worldFromObject.linear;

@@ -20,6 +20,7 @@ class Frustum {
 
   /// False for an empty box.
   [[nodiscard]] bool touches(const Bounds<double>& world) const;
+  [[nodiscard]] bool holds(const Bounds<double>& world) const;
   /// By its oriented box.
   [[nodiscard]] bool touches(const Scene& scene, const Object& object) const;
 

@@ -1,5 +1,6 @@
 #include "render/visibility/mode_choice.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tessera::render {
@@ -14,7 +15,8 @@ constexpr std::uint64_t mostObjectsForOff = 16384;
 
 // Rough ratios, from profiles of Mesa's CPU driver and of an H100.
 ModeChoice::ModeChoice(AdapterKind adapter)
-    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.1, 0.6, 0.02, 1} : Costs{40000, 0.002, 0.01, 0.03, 50}) {}
+    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.05, 0.4, 0.02, 1, 0}
+                                         : Costs{120000, 0.002, 0.02, 0.04, 50, 0.15}) {}
 
 double ModeChoice::costOfCulling(const DrawCounts& counts) const {
   return costs_.cullingFrame + costs_.cullingSample * samples_ +
@@ -22,9 +24,13 @@ double ModeChoice::costOfCulling(const DrawCounts& counts) const {
 }
 
 double ModeChoice::costOfOff(const DrawCounts& counts) const {
-  return static_cast<double>(counts.trianglesInFrustum) +
+  return costOfTriangles(counts.trianglesInFrustum) +
          costs_.objectOnCpu * static_cast<double>(counts.objectsInFrustum) +
          costs_.drawnSample * samples_ * counts.screensHidden;
+}
+
+double ModeChoice::costOfTriangles(std::uint64_t triangles) const {
+  return std::max(static_cast<double>(triangles) - costs_.freeTrianglesPerSample * samples_, 0.0);
 }
 
 Occlusion ModeChoice::choose(std::uint64_t objects, std::uint64_t triangles, std::uint64_t samples, bool changed) {
@@ -47,7 +53,7 @@ bool ModeChoice::allowsOff(const DrawCounts& counts) {
 }
 
 void ModeChoice::learn(const DrawCounts& counts) {
-  worthwhile_ = costOfOff(counts) - static_cast<double>(counts.trianglesDrawn) > costOfCulling(counts);
+  worthwhile_ = costOfOff(counts) - costOfTriangles(counts.trianglesDrawn) > costOfCulling(counts);
   costWhenJudged_.reset();
   framesSinceChange_ = 0;
 }

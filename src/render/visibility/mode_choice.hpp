@@ -38,11 +38,14 @@ class ModeChoice {
     double cullingTriangle;
     double drawnSample;
     double objectOnCpu;
+    double freeTrianglesPerSample;  // a GPU sets triangles up while it is busy with samples
   };
 
   [[nodiscard]] double costOfCulling(const DrawCounts& counts) const;
   /// What `off` spends, other than on the picture's own samples.
   [[nodiscard]] double costOfOff(const DrawCounts& counts) const;
+
+  [[nodiscard]] double costOfTriangles(std::uint64_t triangles) const;
 
   Costs costs_;
   double samples_ = 0;

@@ -20,10 +20,6 @@ double girthOf(const Bounds<double>& box) {
 
 }  // namespace
 
-void include(Bounds<double>& box, const Bounds<double>& other) {
-  box = {glm::min(box.low, other.low), glm::max(box.high, other.high)};
-}
-
 void ObjectTree::update(const Scene& scene) {
   const Changes objects = scene.objects().changesSince(objectCursor_);
   const Changes meshes = scene.meshes().changesSince(meshCursor_);

@@ -13,7 +13,12 @@
 
 namespace tessera::render {
 
-void include(Bounds<double>& box, const Bounds<double>& other);
+inline void include(Bounds<double>& box, const Bounds<double>& other) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] = std::min(box.low[axis], other.low[axis]);
+    box.high[axis] = std::max(box.high[axis], other.high[axis]);
+  }
+}
 
 class ObjectTree {
  public:
@@ -31,8 +36,28 @@ class ObjectTree {
   /// `fork` is the depth at which its branch leaves that of the object visited before it.
   template <class Enter, class Visit>
   void walk(const Enter& enter, const Visit& visit) const {
+    walk(
+        enter, [](const Bounds<double>&) { return false; },
+        [&](std::uint32_t slot, std::uint32_t fork, bool /*held*/) { visit(slot, fork); });
+  }
+
+  /// The same, but tests nothing within a branch whose box `holds` accepts, and tells `visit(slot, fork, held)` so.
+  template <class Enter, class Holds, class Visit>
+  void walk(const Enter& enter, const Holds& holds, const Visit& visit) const {
     std::uint32_t fork = 0;
-    walkFrom(0, 0, fork, enter, visit);
+    const auto walkFrom = [&](const auto& self, std::uint32_t index, std::uint32_t depth, bool held) -> void {
+      const Node& node = nodes_[index];
+      if (node.bounds.empty() || !(held || enter(node.bounds))) return;
+      held = held || holds(node.bounds);
+      for (const std::uint32_t slot : std::span(node.slots).first(node.count)) {
+        if (held || enter(members_[slot].bounds)) visit(slot, std::exchange(fork, depth), held);
+      }
+      if (node.firstChild == none) return;
+      self(self, node.firstChild, depth + 1, held);
+      fork = std::min(fork, depth);
+      self(self, node.firstChild + 1, depth + 1, held);
+    };
+    walkFrom(walkFrom, 0, 0, false);
   }
 
  private:
@@ -59,20 +84,6 @@ class ObjectTree {
     glm::dvec4 place;
     std::uint32_t slot;
   };
-
-  template <class Enter, class Visit>
-  void walkFrom(std::uint32_t index, std::uint32_t depth, std::uint32_t& fork, const Enter& enter,
-                const Visit& visit) const {
-    const Node& node = nodes_[index];
-    if (node.bounds.empty() || !enter(node.bounds)) return;
-    for (const std::uint32_t slot : std::span(node.slots).first(node.count)) {
-      if (enter(members_[slot].bounds)) visit(slot, std::exchange(fork, depth));
-    }
-    if (node.firstChild == none) return;
-    walkFrom(node.firstChild, depth + 1, fork, enter, visit);
-    fork = std::min(fork, depth);
-    walkFrom(node.firstChild + 1, depth + 1, fork, enter, visit);
-  }
 
   void rebuild(const Scene& scene);
   void build(std::uint32_t index, std::span<Item> items, std::uint32_t depth);

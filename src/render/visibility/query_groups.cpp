@@ -27,7 +27,7 @@ QueryGroups::QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, c
 
 void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const FrameView& view, bool hasHistory) {
   runs_.clear();
-  gather(scene, view);
+  gather(view);
   split(view);
   std::ranges::sort(groups_, std::greater{}, &Group::screenSize);
 
@@ -49,7 +49,7 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
     for (const Member& member : std::span(members_).subspan(group.members.first, group.members.count)) {
       if (!order_.bucketOf(member.slot).transparent) slots_.push_back(member.slot);
     }
-    order_.sort(scene, slots_);
+    order_.sort(slots_);
     group.draws = runs_.add(slots_, order_, meshes_);
   }
   runs_.upload(context);
@@ -58,22 +58,24 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
 }
 
 // Lines and points reach beyond their boxes, so no query may speak for them.
-void QueryGroups::gather(const Scene& scene, const FrameView& view) {
+void QueryGroups::gather(const FrameView& view) {
   const Frustum frustum(view);
   members_.clear();
   slots_.clear();
   std::uint32_t forkSinceMember = 0;
   tree_.walk([&](const Bounds<double>& box) { return frustum.touches(box); },
-             [&](std::uint32_t slot, std::uint32_t fork) {
+             [&](const Bounds<double>& box) { return frustum.holds(box); },
+             [&](std::uint32_t slot, std::uint32_t fork, bool /*held*/) {
                const DrawOrder::Bucket& bucket = order_.bucketOf(slot);
                forkSinceMember = std::min(forkSinceMember, fork);
                if (bucket.batch.topology == Topology::triangles) {
-                 members_.push_back({slot, std::exchange(forkSinceMember, ~0U)});
+                 members_.push_back(
+                     {slot, std::exchange(forkSinceMember, ~0U), bucket.triangles + objectCost, tree_.boundsOf(slot)});
                } else if (!bucket.transparent) {
                  slots_.push_back(slot);
                }
              });
-  order_.sort(scene, slots_);
+  order_.sort(slots_);
   ungroupedDraws_ = runs_.add(slots_, order_, meshes_);
 }
 
@@ -101,8 +103,8 @@ QueryGroups::Group QueryGroups::groupOf(Range members, const FrameView& view) co
   Group group{members};
   double cost = 0;
   for (const Member& member : std::span(members_).subspan(members.first, members.count)) {
-    include(group.bounds, tree_.boundsOf(member.slot));
-    cost += order_.bucketOf(member.slot).triangles + objectCost;
+    include(group.bounds, member.bounds);
+    cost += member.cost;
   }
   group.screenSize = screenSizeOf(group.bounds, view.camera);
   group.priority = members.count > 1 ? cost * group.screenSize : -1;

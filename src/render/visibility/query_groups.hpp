@@ -33,6 +33,8 @@ class QueryGroups {
   struct Member {
     std::uint32_t slot;
     std::uint32_t fork;  // as ObjectTree::walk gives it
+    double cost;
+    Bounds<double> bounds;
   };
 
   struct Group {
@@ -43,7 +45,7 @@ class QueryGroups {
     Range draws;
   };
 
-  void gather(const Scene& scene, const FrameView& view);
+  void gather(const FrameView& view);
   void split(const FrameView& view);
   [[nodiscard]] Group groupOf(Range members, const FrameView& view) const;
   [[nodiscard]] QueryBox boxOf(const Group& group, const Scene& scene, const FrameView& view) const;

@@ -23,7 +23,10 @@ void Visibility::update(gpu::Context& context, const Scene& scene, const FrameVi
 
   if (now_.mode == Occlusion::off) {
     now_.counts = cullOnCpu(scene, view);
-    if (settings.occlusion == Occlusion::automatic && !choice_.allowsOff(now_.counts)) now_.mode = Occlusion::indirect;
+    if (settings.occlusion == Occlusion::automatic) {
+      now_.counts.screensHidden = mostScreensHidden(view.camera);
+      if (!choice_.allowsOff(now_.counts)) now_.mode = Occlusion::indirect;
+    }
   }
   const Changes changes = order_.lastChanges();
   const bool sameObjects = !changes.everything && changes.slots.size() <= scene.objects().size() / 4;
@@ -95,19 +98,25 @@ void Visibility::sortTransparent(const Scene& scene, const FrameView& view) {
 DrawCounts Visibility::cullOnCpu(const Scene& scene, const FrameView& view) {
   const Frustum frustum(view);
   opaqueSlots_.clear();
-  double screens = 0;
+
   tree(scene).walk([&](const Bounds<double>& box) { return frustum.touches(box); },
-                   [&](std::uint32_t slot, std::uint32_t /*fork*/) {
-                     if (order_.bucketOf(slot).transparent || !frustum.touches(scene, scene.objects()[slot])) return;
-                     opaqueSlots_.push_back(slot);
-                     screens += std::pow(screenSizeOf(tree_.boundsOf(slot), view.camera), 2);
+                   [&](const Bounds<double>& box) { return frustum.holds(box); },
+                   [&](std::uint32_t slot, std::uint32_t /*fork*/, bool held) {
+                     if (order_.bucketOf(slot).transparent) return;
+                     if (held || frustum.touches(scene, scene.objects()[slot])) opaqueSlots_.push_back(slot);
                    });
-  order_.sort(scene, opaqueSlots_);
+  order_.sort(opaqueSlots_);
   runs_.clear();
   opaqueDraws_ = runs_.add(opaqueSlots_, order_, gpuScene_.meshes);
   transparentDraws_ =
       runs_.add(transparentSlots_, order_, gpuScene_.meshes, transparentSlots_.size() <= mostTransparentDrawnAlone);
-  return {runs_.objects(), runs_.objects(), runs_.triangles(), runs_.triangles(), std::max(screens - 1, 0.0)};
+  return {runs_.objects(), runs_.objects(), runs_.triangles(), runs_.triangles()};
+}
+
+double Visibility::mostScreensHidden(const Camera& camera) const {
+  double screens = 0;
+  for (const std::uint32_t slot : opaqueSlots_) screens += std::pow(screenSizeOf(tree_.boundsOf(slot), camera), 2);
+  return std::max(screens - 1, 0.0);
 }
 
 void Visibility::cullEarly(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const FrameView& view) {

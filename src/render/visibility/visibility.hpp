@@ -61,6 +61,7 @@ class Visibility {
   [[nodiscard]] bool continues(const Camera& camera);
   void sortTransparent(const Scene& scene, const FrameView& view);
   DrawCounts cullOnCpu(const Scene& scene, const FrameView& view);
+  [[nodiscard]] double mostScreensHidden(const Camera& camera) const;
   void warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch) const;
 
   Device device_;
