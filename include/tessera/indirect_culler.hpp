@@ -3,7 +3,8 @@
 //
 // The culler remembers the host's meshes and objects, so a frame's CPU time follows what changed. Transforms stay
 // in the host's buffer: moving an object needs no call. Draws keep one order, whatever is visible and whatever
-// was: within a batch by the mesh's order, then by the object's, then by part.
+// was: within a batch by the mesh's order, then by the object's, then by part. The early list, which is for depth
+// alone, is the exception: there, meshes with triangle culling go roughly from front to back.
 #pragma once
 
 #include <array>

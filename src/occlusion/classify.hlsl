@@ -5,11 +5,13 @@
 Buffer<uint> entries : register(t0);
 Buffer<uint4> parts : register(t1);
 Buffer<float4> instances : register(t2);
-Buffer<float> pyramid : register(t3);
-Buffer<uint> queryResults : register(t4);
-Buffer<uint> boxOfObject : register(t5);
+Buffer<uint4> draws : register(t3);
+Buffer<float> pyramid : register(t4);
+Buffer<uint> queryResults : register(t5);
+Buffer<uint> boxOfObject : register(t6);
 RWBuffer<uint> masks : register(u0);
 RWBuffer<uint> history : register(u1);
+RWBuffer<uint> bands : register(u2);
 
 // Exact for boxes of up to 128 pixels, and a bound on the work for larger ones.
 static const uint boxRefinements = 6;
@@ -94,6 +96,17 @@ bool isAmongLargest(uint sizeClass) {
   return sizeClass < 4 || larger <= total / 16;
 }
 
+// By its farthest extent, so that floors and walls follow the things that they enclose.
+void joinBand(uint entry, uint mesh, PlacedBox box) {
+  const float4 nearPlane = constants.camera.planes[0];
+  const float farthest = dot(nearPlane, float4(box.centre, 1)) + reachAlong(box, nearPlane.xyz);
+  const uint band = min(uint(2 * log2(clamp(farthest / constants.bandUnit, 1.0, 1e9))), distanceBands - 1);
+  const uint batch = draws[draws[constants.firstMesh + mesh].x].w;
+  uint placeInBand;
+  InterlockedAdd(bands[batch * distanceBands + band], 1, placeInBand);
+  bands[constants.batchCount * distanceBands + entry] = placeInBand * distanceBands + band;
+}
+
 bool isVisible(PlacedBox box, uint object, uint flags, out Footprint footprint) {
   bool visible = true;
   if (findFootprint(box, footprint) && (flags & partIsLines) == 0) {
@@ -139,6 +152,8 @@ void clearGathered(uint thread) {
         early = isAmongLargest(sizeClass);
       }
     }
+    if (early && constants.earlyRule != earlyMeasure && (part.flags & partCullingBits) != 0)
+      joinBand(entry, part.mesh, box);
     if (early) InterlockedOr(gathered[thread / 32], 1u << (thread % 32));
   }
   GroupMemoryBarrierWithGroupSync();

@@ -7,9 +7,19 @@ Buffer<uint4> draws : register(t2);
 Buffer<uint> masks : register(t3);
 Buffer<uint> ranks : register(t4);
 Buffer<uint> drawSums : register(t5);
+Buffer<uint> bands : register(t6);
 RWBuffer<uint> objectIds : register(u0);
 RWBuffer<uint> commands : register(u1);
 RWBuffer<uint> counts : register(u2);
+
+uint placeByDistance(uint batch, uint entry) {
+  const uint word = bands[constants.batchCount * distanceBands + entry];
+  uint place = word / distanceBands;
+  [unroll] for (uint band = 0; band + 1 < distanceBands; ++band) {
+    place += band < word % distanceBands ? bands[batch * distanceBands + band] : 0;
+  }
+  return place;
+}
 
 void emit(uint list, uint entry) {
   const uint object = entries[2 * entry];
@@ -23,15 +33,21 @@ void emit(uint list, uint entry) {
   if (isInstanced(part.flags) && rankInDraw != 0) return;
 
   const uint4 batch = draws[constants.firstBatch + draw.w];
-  const uint before = drawSums[drawSumWord(list, drawIndex)] - drawSums[drawSumWord(list, batch.x)];
-  const uint command = list * constants.commandsInList + batch.z + before + rankInDraw;
+  const uint culling = part.flags & partCullingBits;
+  uint place = drawSums[drawSumWord(list, drawIndex)] - drawSums[drawSumWord(list, batch.x)] + rankInDraw;
+  if (constants.bandUnit != 0 && culling != 0) {
+    place = placeByDistance(draw.w, entry);
+  } else if (constants.bandUnit != 0) {
+    // Behind all that are in bands.
+    place += drawSums[drawSumWord(list, batch.y) + 1] - drawSums[drawSumWord(list, drawIndex) + 1];
+  }
+  const uint command = list * constants.commandsInList + batch.z + place;
   commands[5 * command] = part.indexCount;
   commands[5 * command + 1] = isInstanced(part.flags) ? rankOf(masks, ranks, list, draw.y) - rank : 1;
   commands[5 * command + 2] = part.firstIndex;
   commands[5 * command + 3] = part.baseVertex;
   commands[5 * command + 4] = instance;
 
-  const uint culling = part.flags & partCullingBits;
   if (culling != 0) {
     const uint job = drawSums[drawSumWord(list, drawIndex) + 1] + rankInDraw;
     const uint word = list * constants.countWordsInList + headerWords + constants.batchCount + 2 * job;

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <cmath>
 #include <tessera/indirect_culler.hpp>
 #include <vector>
 
 #include "gpu/check.hpp"
 #include "gpu/platform.hpp"
 #include "gpu/readback.hpp"
+#include "gpu/view_math.hpp"
 #include "occlusion/cull_camera.hpp"
 #include "occlusion/draw_tables.hpp"
 #include "occlusion/recording.hpp"
@@ -53,6 +55,11 @@ struct Occluders {
   ID3D12Resource* boxOfObject = nullptr;
 };
 
+// About the near plane's distance, or a small part of an orthographic view's depth.
+float bandUnitOf(const Float4x4& clipFromView) {
+  return std::abs(gpu::isPerspective(clipFromView) ? clipFromView[14] : 1 / (1024 * clipFromView[10]));
+}
+
 gpu::Groups groupsFor(std::uint32_t threads, std::uint32_t lists = 1) {
   const std::uint32_t groups = gpu::divideUp(threads, hlsl::cullGroupSize);
   return {std::min(groups, hlsl::groupsInRow), gpu::divideUp(groups, hlsl::groupsInRow), lists};
@@ -71,11 +78,11 @@ class IndirectCuller::State {
  public:
   State(ID3D12Device* device, const DescriptorRange& descriptors)
       : context_(device, descriptors, descriptorCount),
-        chooseEarly_(device, shaders::chooseEarly, 3, 2, "choose early objects"),
-        chooseVisible_(device, shaders::chooseVisible, 6, 2, "choose visible objects"),
+        chooseEarly_(device, shaders::chooseEarly, 4, 3, "choose early objects"),
+        chooseVisible_(device, shaders::chooseVisible, 7, 2, "choose visible objects"),
         scanEntries_(device, shaders::scanEntries, 1, 1, "rank chosen objects"),
         scanDraws_(device, shaders::scanDraws, 3, 1, "count draws"),
-        emitDraws_(device, shaders::emitDraws, 6, 3, "write draws"),
+        emitDraws_(device, shaders::emitDraws, 7, 3, "write draws"),
         signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
 
   DrawList cullEarly(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view) {
@@ -84,11 +91,15 @@ class IndirectCuller::State {
     const gpu::Marker marker(list, "Tessera: cull early");
     ViewState& state = upload(view.id);
     hlsl::CullConstants constants = constantsFor(camera);
+    if (tables.layout().jobCount != 0) {
+      constants.bandUnit = bandUnitOf(view.view.clipFromView);
+      context_.fill(bands_, 0, 0, constants.batchCount * hlsl::distanceBands);
+    }
     const auto choose = [&](std::uint32_t rule) {
       constants.earlyRule = rule;
       context_.dispatch(chooseEarly_, context_.constants(constants),
-                        {tables.entries(), tables.parts(), gpu::float4s(view.instances)},
-                        {uints(state.masks), uints(state.history)}, groupsFor(32 * constants.maskWords));
+                        {tables.entries(), tables.parts(), gpu::float4s(view.instances), tables.draws()},
+                        {uints(state.masks), uints(state.history), uints(bands_)}, groupsFor(32 * constants.maskWords));
     };
     if (!state.hasHistory) {
       context_.fill(state.history, 0, hlsl::firstSizeClass, hlsl::sizeClasses);
@@ -97,7 +108,7 @@ class IndirectCuller::State {
     choose(state.hasHistory ? hlsl::earlyByHistory : hlsl::earlyBySize);
     state.early = now();
     state.earlyView = view.view;
-    compact(state, hlsl::maskPhase, 1, hlsl::maskPhase);
+    compact(state, hlsl::maskPhase, 1, hlsl::maskPhase, constants.bandUnit);
     return listOf(state, hlsl::maskPhase);
   }
 
@@ -168,6 +179,7 @@ class IndirectCuller::State {
     reserve(state.objectIds, listsInView * 32 * sizes.maskWords, "visible object ids");
     reserve(state.commands, listsInView * 5 * sizes.commandsInList, "indirect draws");
     reserve(state.counts, listsInView * sizes.countWordsInList, "indirect draw counts");
+    reserve(bands_, sizes.batchCount * hlsl::distanceBands + 32 * sizes.maskWords, "distance bands");
     reserve(ranks_, listsInView * sizes.maskWords, "visibility ranks");
     reserve(drawSums_, listsInView * 2 * (sizes.drawCount + 1), "draw sums");
     return state;
@@ -195,8 +207,8 @@ class IndirectCuller::State {
     const bool queried = constants.queryCount != 0;
     context_.fill(state.history, 0);
     context_.dispatch(chooseVisible_, context_.constants(constants),
-                      {tables.entries(), tables.parts(), gpu::float4s(view.instances), gpu::floats(pyramid),
-                       uints(queried ? occluders.results.buffer : view.instances),
+                      {tables.entries(), tables.parts(), gpu::float4s(view.instances), tables.draws(),
+                       gpu::floats(pyramid), uints(queried ? occluders.results.buffer : view.instances),
                        uints(queried ? occluders.boxOfObject : view.instances)},
                       {uints(state.masks), uints(state.history)}, groupsFor(32 * constants.maskWords));
     state.statistics.record(context_, state.history);
@@ -204,20 +216,22 @@ class IndirectCuller::State {
     state.visible = now();
   }
 
-  // Turns masks into lists, in order.
-  void compact(ViewState& state, std::uint32_t firstList, std::uint32_t lists, std::uint32_t firstMask) {
+  // Turns masks into lists.
+  void compact(ViewState& state, std::uint32_t firstList, std::uint32_t lists, std::uint32_t firstMask,
+               float bandUnit = 0) {
     hlsl::CullConstants values = constantsFor({});
     values.firstList = firstList;
     values.firstMask = firstMask;
+    values.bandUnit = bandUnit;
     const gpu::Constants constants = context_.constants(values);
     context_.dispatch(scanEntries_, constants, {uints(state.masks)}, {uints(ranks_)}, {1, 1, lists});
     context_.dispatch(scanDraws_, constants, {uints(state.masks), uints(ranks_), tables.draws()}, {uints(drawSums_)},
                       {1, 1, lists});
-    context_.dispatch(
-        emitDraws_, constants,
-        {tables.entries(), tables.parts(), tables.draws(), uints(state.masks), uints(ranks_), uints(drawSums_)},
-        {uints(state.objectIds), uints(state.commands), uints(state.counts)},
-        groupsFor(std::max(32 * values.maskWords, values.batchCount), lists));
+    context_.dispatch(emitDraws_, constants,
+                      {tables.entries(), tables.parts(), tables.draws(), uints(state.masks), uints(ranks_),
+                       uints(drawSums_), uints(bands_)},
+                      {uints(state.objectIds), uints(state.commands), uints(state.counts)},
+                      groupsFor(std::max(32 * values.maskWords, values.batchCount), lists));
     context_.transition(state.objectIds, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER);
     context_.transition(state.commands, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
     context_.transition(state.counts, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT | gpu::computeRead);
@@ -245,6 +259,7 @@ class IndirectCuller::State {
   gpu::Kernel scanDraws_;
   gpu::Kernel emitDraws_;
   Ref<ID3D12CommandSignature> signature_;
+  gpu::Resource bands_;
   gpu::Resource ranks_;
   gpu::Resource drawSums_;
 };

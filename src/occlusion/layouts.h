@@ -94,6 +94,10 @@ static const uint firstSizeClass = 10;
 static const uint sizeClasses = 32;
 static const uint firstHistoryWord = 42;
 
+// The early list's draws that have triangle jobs go from front to back, in bands of half an octave. The band
+// buffer holds a count for each band of each batch, then for each such entry its band and its place within that.
+static const uint distanceBands = 32;
+
 static const uint earlyByHistory = 0;
 static const uint earlyMeasure = 1;
 static const uint earlyBySize = 2;
@@ -121,7 +125,7 @@ struct CullConstants {
   uint firstMask;
   uint commandsInList;
   uint countWordsInList;
-  uint unused;
+  float bandUnit;  // the distance that the first bands span; 0 for a list that keeps its order
 };
 TESSERA_LAYOUT_SIZE(CullConstants, 288)
 

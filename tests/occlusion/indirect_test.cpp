@@ -164,6 +164,17 @@ TEST(IndirectCuller, TheFirstFrameDrawsTheLargestEarlyAndLaterOnesWhatWasVisible
   EXPECT_EQ(stage.readObjects(stage.draws.late), Words{0});
 }
 
+TEST(IndirectCuller, TheEarlyListGoesFromFrontToBackAndThenToInstancedMeshes) {
+  CullStage stage;
+  stage.show({{ball, {-9, 0, -40}}, {cube, {0, 4, -15}}, {ball, {2, 0, -5}}, {ball, {0, 0, -15}}},
+             TriangleCulling::dropClockwise);
+  stage.culler.setMesh(cube, {.parts = stage.parts[cube]});
+  stage.runFrame();
+  DrawList early;
+  stage.host.frame([&](auto* list, auto& clock) { early = stage.culler.cullEarly(list, clock, stage.view); });
+  EXPECT_EQ(stage.readObjects(early), (Words{2, 3, 0, 1}));
+}
+
 TEST(IndirectCuller, SeesThroughAGapOfOnePixelAndNoFurther) {
   CullStage stage;
   const float pixel = 10.0F / 48;

@@ -22,6 +22,8 @@ class DrawOrder {
     Batch batch;
     std::uint32_t mesh = 0;
     bool transparent = false;
+    bool masked = false;
+    bool doubleSided = false;
     std::uint32_t triangles = 0;  ///< In each object.
     std::uint32_t objects = 0;
     std::uint32_t rank = 0;        ///< Its place in the order.

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace tessera::render {
+namespace {
+
+bool sharesBinding(const DrawOrder::Bucket& a, const DrawOrder::Bucket& b, Sharing sharing) {
+  if (sharing != Sharing::depthState || a.masked || b.masked) return a.batch == b.batch;
+  return a.batch.topology == b.batch.topology && a.batch.mirrored == b.batch.mirrored && a.doubleSided == b.doubleSided;
+}
+
+}  // namespace
 
 DrawRuns::DrawRuns(ID3D12Device* device)
     : signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
@@ -14,13 +22,14 @@ void DrawRuns::clear() {
   triangles_ = 0;
 }
 
-Range DrawRuns::add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes, bool alone) {
+Range DrawRuns::add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes,
+                    Sharing sharing) {
   const auto firstRun = static_cast<std::uint32_t>(runs_.size());
   const DrawOrder::Bucket* previous = nullptr;
   for (const std::uint32_t slot : slots) {
     const DrawOrder::Bucket& bucket = order.bucketOf(slot);
-    if (alone) previous = nullptr;
-    if (previous == nullptr || previous->batch != bucket.batch) {
+    if (sharing == Sharing::none) previous = nullptr;
+    if (previous == nullptr || !sharesBinding(*previous, bucket, sharing)) {
       runs_.push_back({bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
     }
     if (std::exchange(previous, &bucket) != &bucket) {

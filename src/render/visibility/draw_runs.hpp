@@ -11,19 +11,27 @@
 
 namespace tessera::render {
 
+/// Which neighbouring objects share a binding.
+enum class Sharing {
+  batch,
+  depthState,  ///< All that the depth pass draws alike.
+  none,
+};
+
 class DrawRuns {
  public:
   explicit DrawRuns(ID3D12Device* device);
 
   void clear();
-  /// The result names these objects' draws, for draw(). With `alone`, none shares a draw or a binding.
-  Range add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes, bool alone = false);
+  /// The result names these objects' draws, for draw().
+  Range add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes, Sharing sharing);
   void upload(gpu::Context& context);
 
   /// Sets the object stream.
   void bind(gpu::Context& context) const;
   void draw(gpu::Context& context, Range range, const BindBatch& bindBatch) const;
 
+  /// Of all that was added since clear().
   [[nodiscard]] std::uint64_t objects() const { return slots_.size(); }
   [[nodiscard]] std::uint64_t triangles() const { return triangles_; }
 

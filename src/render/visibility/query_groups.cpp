@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "render/visibility/depth_order.hpp"
 #include "render/visibility/frustum.hpp"
 
 namespace tessera::render {
@@ -30,6 +31,10 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
   gather(view);
   split(view);
   std::ranges::sort(groups_, std::greater{}, &Group::screenSize);
+  for (std::size_t i = 0; i < gpu::divideUp(groups_.size(), groupsForEachEarly); ++i) {
+    groups_[i].large = groups_[i].screenSize >= groups_[0].screenSize / 16;
+  }
+  std::ranges::sort(groups_, {}, [&](const Group& group) { return farthestExtent(group.bounds, view); });
 
   groupOfSlot_.resize(std::max<std::size_t>(groupOfSlot_.size(), scene.objects().slotCount()), DrawOrder::none);
   boxes_.clear();
@@ -37,12 +42,11 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
   for (Group& group : groups_) {
     // Groups change little from frame to frame, so one member can stand for the rest.
     const std::uint32_t before = groupOfSlot_[members_[group.members.first].slot];
-    const bool large =
-        sources_.size() <= groups_.size() / groupsForEachEarly && group.screenSize >= groups_[0].screenSize / 16;
+
     if (hasHistory) {
       sources_.push_back(before < results_.count ? before : OcclusionQueries::assumeHidden);
     } else {
-      sources_.push_back(large ? OcclusionQueries::assumeVisible : OcclusionQueries::assumeHidden);
+      sources_.push_back(group.large ? OcclusionQueries::assumeVisible : OcclusionQueries::assumeHidden);
     }
     boxes_.push_back(boxOf(group, scene, view));
     slots_.clear();
@@ -50,7 +54,7 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
       if (!order_.bucketOf(member.slot).transparent) slots_.push_back(member.slot);
     }
     order_.sort(slots_);
-    group.draws = runs_.add(slots_, order_, meshes_);
+    group.draws = runs_.add(slots_, order_, meshes_, Sharing::depthState);
   }
   runs_.upload(context);
   uploadGroups(context, scene);
@@ -76,7 +80,7 @@ void QueryGroups::gather(const FrameView& view) {
                }
              });
   order_.sort(slots_);
-  ungroupedDraws_ = runs_.add(slots_, order_, meshes_);
+  ungroupedDraws_ = runs_.add(slots_, order_, meshes_, Sharing::depthState);
 }
 
 // Follows the tree's branches, first where the most work could be drawn for the sake of a little that is visible.

@@ -42,6 +42,7 @@ class QueryGroups {
     Bounds<double> bounds;
     double screenSize = 0;
     double priority = 0;  // of splitting it
+    bool large = false;   // enough to be drawn early with no history
     Range draws;
   };
 

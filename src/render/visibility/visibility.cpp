@@ -107,10 +107,13 @@ DrawCounts Visibility::cullOnCpu(const Scene& scene, const FrameView& view) {
                    });
   order_.sort(opaqueSlots_);
   runs_.clear();
-  opaqueDraws_ = runs_.add(opaqueSlots_, order_, gpuScene_.meshes);
-  transparentDraws_ =
-      runs_.add(transparentSlots_, order_, gpuScene_.meshes, transparentSlots_.size() <= mostTransparentDrawnAlone);
-  return {runs_.objects(), runs_.objects(), runs_.triangles(), runs_.triangles()};
+  opaqueDraws_ = runs_.add(opaqueSlots_, order_, gpuScene_.meshes, Sharing::batch);
+  transparentDraws_ = runs_.add(transparentSlots_, order_, gpuScene_.meshes,
+                                transparentSlots_.size() <= mostTransparentDrawnAlone ? Sharing::none : Sharing::batch);
+  const DrawCounts counts{runs_.objects(), runs_.objects(), runs_.triangles(), runs_.triangles()};
+  depthDraws_ =
+      runs_.add(depthOrder_.sort(opaqueSlots_, order_, tree_, view), order_, gpuScene_.meshes, Sharing::depthState);
+  return counts;
 }
 
 double Visibility::mostScreensHidden(const Camera& camera) const {
@@ -163,7 +166,11 @@ void Visibility::draw(gpu::Context& context, DrawSet set, const BindBatch& bindB
   gpuScene_.meshes.bind(context);
   if (now_.mode == Occlusion::off) {
     runs_.bind(context);
-    runs_.draw(context, set == DrawSet::transparent ? transparentDraws_ : opaqueDraws_, bindBatch);
+    runs_.draw(context,
+               set == DrawSet::early    ? depthDraws_
+               : set == DrawSet::opaque ? opaqueDraws_
+                                        : transparentDraws_,
+               bindBatch);
   } else if (now_.mode == Occlusion::predication && (set == DrawSet::early || set == DrawSet::late)) {
     groups_->drawDepth(context, set == DrawSet::late, bindBatch);
   } else {

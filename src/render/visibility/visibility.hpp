@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "render/visibility/compute_culling.hpp"
+#include "render/visibility/depth_order.hpp"
 #include "render/visibility/query_groups.hpp"
 
 namespace tessera::render {
@@ -71,6 +72,7 @@ class Visibility {
   ObjectTree tree_;
   std::uint64_t treeFrame_ = 0;
   ModeChoice choice_;
+  DepthOrder depthOrder_;
   DrawRuns runs_;
   std::optional<ComputeCulling> compute_;
   std::optional<QueryGroups> groups_;
@@ -88,7 +90,7 @@ class Visibility {
   std::vector<Transparent> transparent_;
   std::vector<TransparentBox> transparentBoxes_;
   std::vector<std::uint32_t> opaqueSlots_, transparentSlots_;
-  Range opaqueDraws_, transparentDraws_;
+  Range depthDraws_, opaqueDraws_, transparentDraws_;
 };
 
 }  // namespace tessera::render
