@@ -85,6 +85,7 @@ struct FrameStatistics {
   std::uint64_t lights = 0;
   std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that every pixel evaluates.
   double lightsPerPixel = 0.0;           ///< The mean length of the list that a covered pixel walks.
+  bool lightPoolRanOut = false;          ///< Lists were then longer than they need be. The pool has grown since.
   std::uint64_t shadowedLights = 0;
   std::uint64_t shadowTexelsWritten = 0;  ///< Counted by the GPU; 0 when it drew no shadow map.
   float exposureEv100 = 0.0F;

@@ -42,8 +42,12 @@ template <class Item>
 class Table {
  public:
   Table() = default;
-  Table(Table&&) noexcept = default;
-  Table& operator=(Table&&) noexcept = default;
+  /// Readers follow the items. What is moved from is a new, empty table.
+  Table(Table&& other) noexcept { swap(other); }
+  Table& operator=(Table&& other) noexcept {
+    Table(std::move(other)).swap(*this);
+    return *this;
+  }
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
   ~Table() = default;
@@ -110,6 +114,16 @@ class Table {
   }
 
  private:
+  void swap(Table& other) noexcept {
+    std::swap(items_, other.items_);
+    std::swap(generations_, other.generations_);
+    std::swap(freeSlots_, other.freeSlots_);
+    std::swap(journal_, other.journal_);
+    std::swap(journalLimit_, other.journalLimit_);
+    std::swap(forgotten_, other.forgotten_);
+    std::swap(identity_, other.identity_);
+  }
+
   [[nodiscard]] std::uint32_t checked(Handle<Item> handle) const {
     if (!contains(handle)) throw Error("the handle is empty, or what it named has been removed");
     return handle.slot;

@@ -33,6 +33,7 @@ class DescriptorHeap {
 };
 
 /// A steady frame writes no descriptor, and a table is never overwritten while the GPU may read it.
+/// It keeps no resource alive.
 class DescriptorCache {
  public:
   /// The most bindings in one table; each table takes this many descriptors of the range.
@@ -41,8 +42,7 @@ class DescriptorCache {
   /// Throws Error unless the range lies in a shader-visible CBV/SRV/UAV heap and holds `leastCount` descriptors.
   DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount);
 
-  /// Lets go of tables that have lain unused for a few frames.
-  void advance(const FrameClock& clock);
+  void advance(const FrameClock& clock) { clock_ = clock; }
 
   /// The reads' views followed by the writes'. Throws Error if the frames in flight fill the range.
   D3D12_GPU_DESCRIPTOR_HANDLE table(std::span<const Binding> reads, std::span<const Binding> writes);
@@ -53,8 +53,7 @@ class DescriptorCache {
     std::size_t count = 0;
     std::uint64_t lastFrame = 0;
     std::array<ViewDesc, tableSize> views{};
-    // While these are held, no new resource can have the address of one that the table shows.
-    std::array<Ref<ID3D12Resource>, tableSize> held{};
+    std::array<std::uint64_t, tableSize> resources{};  // by serial number, as addresses are used again
   };
 
   ID3D12Device* device_;

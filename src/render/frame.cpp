@@ -134,6 +134,7 @@ void Frame::reportRecorded(FrameStatistics& statistics) const {
 void Frame::reportCompleted(FrameStatistics& statistics) const {
   const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
   statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
+  statistics.lightPoolRanOut = culled.poolEntriesMissing != 0;
   visibility_.report(statistics);
   shadows_.report(statistics);
   inspector_.report(statistics);

@@ -70,6 +70,7 @@ class Renderer::Frames {
 
   template <class Channel>
   std::future<Pixels<Channel>> capture(const FrameRequest& request, float ev100) {
+    if (request.settings.show == Show::lights) growLightPool(request, ev100);
     const std::uint64_t frame = queue_.clock().current;
     const std::shared_ptr<gpu::TextureReadback> readback = takeReadback();
     submit(request, ev100, [&] { readback->record(frame_->context(), frame_->image()); });
@@ -151,6 +152,16 @@ class Renderer::Frames {
     frame_->reportRecorded(statistics);
     statistics.cpuMilliseconds =
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
+  }
+
+  // The heat map is the one picture that shows a pool running out. The bins' lists may have to fit before
+  // the cells' true need is known, so it can take a few frames.
+  void growLightPool(const FrameRequest& request, float ev100) {
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      submit(request, ev100, [] {});
+      finish();
+      if (!latest_.lightPoolRanOut) return;
+    }
   }
 
   void collect(const FrameClock& clock) {

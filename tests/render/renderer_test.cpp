@@ -62,9 +62,37 @@ TEST(Renderer, TheHeatMapCountsEachPixelsLights) {
   for (int i = 0; i < 5; ++i) scene.addLight(pointLight({-1, 0, 0.1}, 0.6F));
   RenderSettings settings = plainSettings(64, 64);
   settings.show = Show::lights;
-  const HdrImage counts = radiance(scene, ahead(), settings);
+  // Even from a first frame whose pool is too small.
+  const HdrImage counts = Renderer(device(), {.lightPoolEntries = 16}).renderRadiance(scene, ahead(), settings).get();
   EXPECT_EQ(colourAt(counts, 13, 32).r, 5.0F);
   EXPECT_EQ(colourAt(counts, 50, 32).r, 0.0F);
+}
+
+TEST(Renderer, ADecalInTheWallsOwnPlaneShowsTheWallThroughItsHoles) {
+  Scene scene;
+  const MeshHandle mesh = scene.addMesh(quad());
+  scene.addObject(mesh, scene.addMaterial(flatColour({0, 1, 0, 1})));
+  Material decal = flatColour({1, 0, 0, 1}, AlphaMode::mask);
+  decal.texture(TextureSlot::baseColour) = textureOf(2, 1, {255, 255, 255, 255, 255, 255, 255, 0});
+  scene.addObject(mesh, scene.addMaterial(decal));
+  for (const std::uint32_t msaa : device().sampleCounts()) {
+    const HdrImage image = radiance(scene, facingTheQuad(), plainSettings(16, 16, msaa));
+    EXPECT_TRUE(closeTo(colourAt(image, 4, 3), {1, 0, 0}));
+    EXPECT_TRUE(closeTo(colourAt(image, 12, 3), {0, 1, 0}));
+  }
+}
+
+TEST(Renderer, ASceneThatWasMovedFromCanBeFilledAndRenderedAgain) {
+  Scene scene = litWall();
+  for (int i = 0; i < 9; ++i) scene.moveLight(scene.lights().handle(0), {0, 0, 2});
+  radiance(scene, ahead(), plainSettings(8, 8));
+  Scene saved;
+  saved = std::move(scene);
+  // NOLINTBEGIN(bugprone-use-after-move): that is what is tested.
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), placed({0, 0, 1}, glm::vec3(9.0F)));
+  scene.addLight(pointLight({1, 0, 2}, 9.0F));
+  expectTheFormulas(scene, ahead(), plainSettings(8, 8));
+  // NOLINTEND(bugprone-use-after-move)
 }
 
 TEST(Renderer, ImagesArriveOnOtherThreadsInAnyOrderAndOutliveTheRenderer) {

@@ -36,6 +36,18 @@ TEST(Context, AReadbackArrivesOnlyOnceItsFrameHasCompleted) {
   }
 }
 
+TEST(Context, ATableNeitherKeepsABufferAliveNorOutlivesIt) {
+  GpuHost host;
+  for (std::uint32_t round = 0; round < 20; ++round) {
+    // Most rounds get the address of the round before.
+    gpu::Resource buffer = gpu::createBuffer(device().get(), 256, "short-lived");
+    host.frame([&](auto*, auto&) { host.context.fill(buffer, round); });
+    EXPECT_EQ(host.read<std::uint32_t>(buffer, 1), Words{round});
+    buffer.get()->AddRef();
+    EXPECT_EQ(buffer.get()->Release(), 1U);
+  }
+}
+
 TEST(Context, RefusesAnUnfitDescriptorRangeAndClock) {
   GpuHost host;
   EXPECT_THROW(gpu::Context(device().get(), {}, 0), Error);

@@ -1,4 +1,4 @@
-// The depth pass for alpha-masked materials. Shading need not test again: it follows the depth.
+// The depth pass for alpha-masked materials.
 #include "scene_bindings.hlsli"
 // This needs the bindings.
 #include "material_inputs.hlsli"
@@ -12,8 +12,7 @@
 #include "custom.hlsli"
 #endif
 
-// Alpha to coverage, by hand, as there is no colour target. Alpha is sharpened so that the edge fades
-// over one pixel, centred on the cutoff.
+// Alpha to coverage, by hand, as there is no colour target.
 void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : SV_Coverage) {
 #ifdef CUSTOM
   Surface surface = surfaceAt(input, input.position.z, frontFace);
@@ -22,10 +21,6 @@ void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : S
 #else
   const float alpha = baseColourOf(input).a;
 #endif
-  const float beyondCutoff = alpha - materialRow(input, rowEmissive).w;
-  const float change = fwidth(alpha);
-  const bool fades = frame.samples > 1 && change > 0 && beyondCutoff < alpha;
-  const float covered = fades ? saturate(beyondCutoff / change + 0.5) : beyondCutoff >= 0 ? 1 : 0;
-  coverage = (1u << uint(covered * frame.samples + 0.5)) - 1;
+  coverage = (1u << samplesCovered(input, alpha)) - 1;
   if (coverage == 0) discard;
 }

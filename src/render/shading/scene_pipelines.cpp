@@ -96,18 +96,18 @@ ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, con
                 targets.samples,
                 drawsDepth(pass) ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
                 readsMaterial ? traits.shader.get() : nullptr};
-  if (key.shader != nullptr) shaders_.insert(traits.shader);
+  if (key.shader != nullptr) shaders_.try_emplace(key.shader, traits.shader);
   Ref<ID3D12PipelineState>& pipeline = pipelines_[key];
   if (!pipeline) pipeline = create(key);
   return pipeline.get();
 }
 
 void ScenePipelines::dropUnused(gpu::Context& context) {
-  std::erase_if(shaders_, [&](const std::shared_ptr<const MaterialShader>& shader) {
-    if (shader.use_count() > 1) return false;
+  std::erase_if(shaders_, [&](const auto& shader) {
+    if (!shader.second.expired()) return false;
     std::erase_if(pipelines_, [&](const auto& entry) {
-      if (entry.first.shader == shader.get()) context.retire(Ref<ID3D12Pageable>(entry.second.get()));
-      return entry.first.shader == shader.get();
+      if (entry.first.shader == shader.first) context.retire(Ref<ID3D12Pageable>(entry.second.get()));
+      return entry.first.shader == shader.first;
     });
     return true;
   });

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <set>
+#include <memory>
 
 #include "gpu/pipeline.hpp"
 #include "render/batch.hpp"
@@ -43,7 +43,7 @@ class ScenePipelines {
   /// `full` asks for a shader that has shadows and the environment.
   ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets,
                            bool full);
-  /// Lets go of the pipelines of custom shaders that nothing else holds.
+  /// Lets go of the pipelines of custom shaders that are gone. Call it in each frame before get().
   void dropUnused(gpu::Context& context);
 
  private:
@@ -69,7 +69,7 @@ class ScenePipelines {
   ID3D12Device* device_;
   Ref<ID3D12RootSignature> depthRoot_, shadeRoot_;
   std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
-  std::set<std::shared_ptr<const MaterialShader>> shaders_;  // that the keys point to
+  std::map<const MaterialShader*, std::weak_ptr<const MaterialShader>> shaders_;  // that the keys point to
 };
 
 }  // namespace tessera::render

@@ -160,7 +160,15 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 #else
   const TesseraLightList lights = tesseraLightsAt(input.position);
 #endif
-  const float4 colour = shaded(finalSurface(input, lights, frontFace), input.position.xyz, lights);
+  const Surface surface = finalSurface(input, lights, frontFace);
+#if !TRANSPARENT
+  // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
+  // A little lenient, so that rounding never leaves a sample that has depth without colour.
+  [branch] if (has(featureMask)) {
+    if (samplesCovered(input, surface.alpha + 1e-3) == 0) discard;
+  }
+#endif
+  const float4 colour = shaded(surface, input.position.xyz, lights);
   // An alpha of 2 tells whoever adapts the exposure that it does not act on this pixel.
   return float4(colour.rgb, !TRANSPARENT && has(featureUnlit) ? 2 : 1) * colour.a;
 }
