@@ -64,6 +64,7 @@ void GpuMeshes::update(gpu::Context& context, const Scene& scene) {
   const Table<Mesh>& meshes = scene.meshes();
   const Changes changes = meshes.changesSince(cursor_);
   if (changes.everything) {
+    ++epoch_;
     placements_.clear();
     vertexRanges_ = indexRanges_ = {};
   }

@@ -32,6 +32,9 @@ class GpuMeshes {
 
   [[nodiscard]] const Placement& operator[](std::uint32_t slot) const { return placements_[slot]; }
 
+  /// Rises when all meshes are placed afresh, even those that did not change.
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+
   /// Sets the index buffer, and all vertex buffers but the object stream.
   void bind(gpu::Context& context);
 
@@ -43,6 +46,7 @@ class GpuMeshes {
   void upload(gpu::Context& context, const Mesh& mesh, const Placement& placement, bool withIndices);
 
   ChangeCursor cursor_;
+  std::uint64_t epoch_ = 0;
   std::vector<Placement> placements_;
   std::vector<std::pair<std::uint32_t, bool>> changed_;
   RangeAllocator vertexRanges_, indexRanges_;

@@ -151,6 +151,16 @@ TEST(Occlusion, SwitchingModesWhileTheSceneChangesMissesNoEdit) {
   }
 }
 
+TEST(Occlusion, MeshesThatMovedWhileAnotherSceneWasDrawnAreFoundAgain) {
+  Shot shot;
+  shot.add(shot.ball, placed({0, 0, -4}));
+
+  const HdrImage expected = shot.draw(Occlusion::indirect);
+  shot.scene.removeMesh(shot.box);
+  Shot().draw(Occlusion::off);
+  EXPECT_TRUE(samePicture(shot.draw(Occlusion::indirect), expected));
+}
+
 TEST(Occlusion, ADoorThatOpensInOneFrame) {
   expectExact(5, [](Shot& shot, int frame) {
     if (frame == 0) {

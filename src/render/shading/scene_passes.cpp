@@ -116,7 +116,7 @@ void ScenePasses::draw(ScenePass pass, DrawSet set, const LightGrid& grid) {
 // Glass sees the transparent things that were drawn before it, unless there are too many to copy the picture for each.
 void ScenePasses::readyTransparent(const MaterialTraits& traits) {
   const bool copies =
-      refracts_ && (traits.features & hlsl::featureRefraction) != 0 &&
+      refracts_ && !visibility_.isWarming() && (traits.features & hlsl::featureRefraction) != 0 &&
       (!std::exchange(backdropCopied_, true) || visibility_.transparentBoxes().size() <= mostTransparentDrawnAlone);
   if (copies) backdrop_.copy(context_, targets_);
   if (!copies && depthWritable_ == isSolidGlass(traits)) return;

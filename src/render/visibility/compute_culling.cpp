@@ -53,6 +53,7 @@ void ComputeCulling::begin(gpu::Context& context, const Scene& scene, const Fram
 }
 
 void ComputeCulling::followMeshes(const Scene& scene) {
+  if (std::exchange(meshEpoch_, gpuScene_.meshes.epoch()) != gpuScene_.meshes.epoch()) meshCursor_ = {};
   const Changes changes = scene.meshes().changesSince(meshCursor_);
   meshesChanged_ = changes.any();
   partsOfMesh_.resize(scene.meshes().slotCount());

@@ -55,6 +55,7 @@ class ComputeCulling {
   TriangleCuller triangles_;
 
   ChangeCursor meshCursor_;
+  std::uint64_t meshEpoch_ = 0;
   std::vector<std::vector<MeshPart>> partsOfMesh_;  // empty until they are needed, and once the mesh has changed
   bool meshesChanged_ = false;
   bool splitsMeshes_ = true;

@@ -181,7 +181,8 @@ void Visibility::draw(gpu::Context& context, DrawSet set, const BindBatch& bindB
 }
 
 // Drivers finish a pipeline at its first draw, which must not wait until its objects come into view.
-void Visibility::warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch) const {
+void Visibility::warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch) {
+  warming_ = true;
   const D3D12_VERTEX_BUFFER_VIEW firstObject{context.constants(std::uint32_t{0}), sizeof(std::uint32_t),
                                              sizeof(std::uint32_t)};
   context.list()->IASetVertexBuffers(objectStream, 1, &firstObject);
@@ -190,6 +191,7 @@ void Visibility::warmPipelines(gpu::Context& context, bool transparent, const Bi
     const UINT tooFewForAPrimitive = batch.topology == Topology::points ? 0 : 1;
     context.list()->DrawInstanced(tooFewForAPrimitive, 1, 0, 0);
   }
+  warming_ = false;
 }
 
 void Visibility::report(FrameStatistics& statistics) const {

@@ -31,6 +31,9 @@ class Visibility {
   /// Binds the geometry and draws. The targets and the root signature are set already.
   void draw(gpu::Context& context, DrawSet set, const BindBatch& bindBatch);
 
+  /// True while draw() binds batches that it will draw nothing with.
+  [[nodiscard]] bool isWarming() const { return warming_; }
+
   /// Around the transparent objects in the frustum, in eye space. The same in every mode: the picture
   /// depends on them.
   [[nodiscard]] std::span<const TransparentBox> transparentBoxes() const { return transparentBoxes_; }
@@ -63,7 +66,7 @@ class Visibility {
   void sortTransparent(const Scene& scene, const FrameView& view);
   DrawCounts cullOnCpu(const Scene& scene, const FrameView& view);
   [[nodiscard]] double mostScreensHidden(const Camera& camera) const;
-  void warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch) const;
+  void warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch);
 
   Device device_;
   Heaps& heaps_;
@@ -86,6 +89,7 @@ class Visibility {
   TargetDesc targets_;
   bool showsCulled_ = false;
   bool pipelinesCold_ = true;
+  bool warming_ = false;
 
   std::vector<Transparent> transparent_;
   std::vector<TransparentBox> transparentBoxes_;
