@@ -29,13 +29,12 @@ static void render(const Options& options) {
     const tessera::DrawList early = culler.cullEarly(list, clock, view);
     renderer.beginDepth(list);
     draw(list, early);
-    renderer.endDepth(list);
 
+    renderer.setDepthState(list, D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
     pyramid.build(list, clock, renderer.view, renderer.depth.get());
     const auto [late, visible] = culler.cullLate(list, clock, view, pyramid);
     renderer.beginDepth(list);
     draw(list, late);
-    renderer.endDepth(list);
 
     renderer.beginShading(list, clock);
     draw(list, visible);

@@ -20,8 +20,9 @@ constexpr auto writeState = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
 class Poser {
  public:
   explicit Poser(const Host& host) {
-    std::array<D3D12_ROOT_PARAMETER, 3> slots{
-        {{D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS}, {D3D12_ROOT_PARAMETER_TYPE_SRV}, {D3D12_ROOT_PARAMETER_TYPE_UAV}}};
+    std::array<D3D12_ROOT_PARAMETER, 3> slots{{{D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS},
+                                               {D3D12_ROOT_PARAMETER_TYPE_SRV},
+                                               {D3D12_ROOT_PARAMETER_TYPE_UAV}}};
     slots[0].Constants = {.Num32BitValues = 1};
     root_ = host.rootSignature(slots);
     const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root_.get(), {shaders::pose, sizeof shaders::pose}};
@@ -69,7 +70,7 @@ void render(const Options& options) {
     transition(list, objects, D3D12_RESOURCE_STATE_COMMON, readState);
     renderer.beginDepth(list);
     ForwardRenderer::draw(list, 0, World::firstPillar);
-    renderer.endDepth(list);
+    renderer.setDepthState(list, D3D12_RESOURCE_STATE_DEPTH_READ);
     const tessera::QueryResults visible =
         options.reference ? queries.gather(list, clock, {}, std::vector(boxes.size(), OcclusionQueries::assumeVisible))
                           : queries.query(list, clock, renderer.view, {renderer.readOnlyDepthView()}, boxes);
@@ -98,7 +99,6 @@ void render(const Options& options) {
     const auto drawPillar = [&](std::uint32_t object) { ForwardRenderer::draw(list, object, 1); };
     renderer.beginDepth(list);
     forVisiblePillars(drawPillar);
-    renderer.endDepth(list);
     renderer.beginShading(list, clock);
     ForwardRenderer::draw(list, 0, World::firstPillar);
     forVisiblePillars(drawPillar);

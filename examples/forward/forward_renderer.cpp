@@ -118,7 +118,6 @@ void ForwardRenderer::drawEverything() {
     beginFrame(list);
     beginDepth(list);
     draw(list, 0, objectCount_);
-    endDepth(list);
     beginShading(list, clock);
     draw(list, 0, objectCount_);
   });
@@ -138,18 +137,16 @@ void ForwardRenderer::beginDepth(List* list) {
   list->OMSetRenderTargets(0, nullptr, FALSE, &depthView);
 }
 
-void ForwardRenderer::endDepth(List* list) {
-  setDepthState(list, D3D12_RESOURCE_STATE_DEPTH_READ | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
-}
-
 void ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock) {
   // Tessera: build the lists, and bind them.
+  setDepthState(list, D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
   const tessera::LightGrid grid = lightCuller.cull(
       list, clock, {.view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight});
   bind(list, shadeRoot_.get(), shadePipeline_.get());
   list->SetGraphicsRootConstantBufferView(gridConstantsSlot, grid.constants);
   list->SetGraphicsRootDescriptorTable(gridTableSlot, grid.table);
 
+  setDepthState(list, D3D12_RESOURCE_STATE_DEPTH_READ);
   const D3D12_CPU_DESCRIPTOR_HANDLE colourView = colourViews_->GetCPUDescriptorHandleForHeapStart();
   const D3D12_CPU_DESCRIPTOR_HANDLE depthView = readOnlyDepthView();
   list->OMSetRenderTargets(1, &colourView, FALSE, &depthView);

@@ -22,8 +22,8 @@ class ForwardRenderer {
   void beginFrame(List* list);
   /// Draws that follow write depth alone.
   void beginDepth(List* list);
-  /// Makes the depth buffer readable, by shaders and by depth tests.
-  void endDepth(List* list);
+  /// vkd3d cannot have a depth buffer in DEPTH_READ and a shader's state at once, so each use asks for its own.
+  void setDepthState(List* list, D3D12_RESOURCE_STATES state);
   /// Culls the lamps against the depth buffer. Draws that follow are lit.
   void beginShading(List* list, const tessera::FrameClock& clock);
   static void draw(List* list, std::uint32_t firstObject, std::uint32_t count);
@@ -43,7 +43,6 @@ class ForwardRenderer {
   void createTargets();
   void createPipelines();
   void bind(List* list, ID3D12RootSignature* root, ID3D12PipelineState* pipeline);
-  void setDepthState(List* list, D3D12_RESOURCE_STATES state);
 
   Host& host_;
   std::uint32_t objectCount_;

@@ -13,7 +13,9 @@ Object block(tessera::Float3 centre, tessera::Float3 half) {
 
 World::World(std::uint32_t pillarsPerRow, std::uint32_t lampCount) {
   std::mt19937 engine(7);
-  const auto random = [&](float low, float high) { return low + (high - low) * static_cast<float>(engine()) / 0x1p32F; };
+  const auto random = [&](float low, float high) {
+    return low + (high - low) * static_cast<float>(engine()) / 0x1p32F;
+  };
 
   objects = {block({0, -1, 20}, {30, 1, 30}), block({-9, 3, 16}, {6, 3, 0.3F}), block({9, 3, 16}, {6, 3, 0.3F})};
   const float spacing = 30.0F / static_cast<float>(pillarsPerRow);

@@ -17,7 +17,8 @@ Ref<Interface> create(const GUID& type) {
   const auto createInstance =
       reinterpret_cast<dxc::CreateInstance>(reinterpret_cast<void*>(GetProcAddress(library, "DxcCreateInstance")));
   Ref<Interface> object;
-  if (createInstance == nullptr || FAILED(createInstance(type, Interface::id, reinterpret_cast<void**>(object.put())))) {
+  if (createInstance == nullptr ||
+      FAILED(createInstance(type, Interface::id, reinterpret_cast<void**>(object.put())))) {
     throw Error("this dxcompiler.dll is too old");
   }
   return object;
