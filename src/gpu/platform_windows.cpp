@@ -59,6 +59,8 @@ void hearDebugLayer(ID3D12Device* device) {
 Ref<IDXGIFactory4> createFactory() {
   Ref<IDXGIFactory4> factory;
   check(CreateDXGIFactory1(IID_PPV_ARGS(factory.put())), "list the adapters");
+  // The first is never released: with its last factory, Wine 8 unloads Vulkan under a device that is being destroyed.
+  [[maybe_unused]] static const ULONG pinned = factory->AddRef();
   return factory;
 }
 
