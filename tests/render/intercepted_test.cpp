@@ -96,7 +96,7 @@ class Faults : public testing::Test {
     }
   }
 
-  static Scene small(bool textured) {
+  static Scene smallScene(bool textured) {
     Material material = dielectric();
     if (textured) material.texture(TextureSlot::baseColour) = textureOf(2, 1, {255, 9, 9, 255, 9, 255, 9, 255});
     Scene made = wall(material);
@@ -104,8 +104,8 @@ class Faults : public testing::Test {
     return made;
   }
 
-  const Scene before = small(false);
-  const Scene scene = small(true);
+  const Scene before = smallScene(false);
+  const Scene scene = smallScene(true);
   const Camera camera = lookAt({0, 0, 3}, {0, 0, 0});
   const RenderSettings settings = plainSettings(8, 8);
   const HdrImage expected = radiance(scene, camera, settings);
