@@ -83,7 +83,7 @@ class FrameTimer {
 
 void runBench(const Options& options) {
   checkOutputs(options);
-  Session session(options);
+  Session session(guardingOutputs(options));
   FrameTimer timer(session, options);
   timer.run(1, 0.0);  // uploads the scene and creates the pipelines
   timer.run(minWarmUpFrames, warmUpMilliseconds);

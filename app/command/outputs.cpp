@@ -1,5 +1,7 @@
 #include "command/outputs.hpp"
 
+#include <set>
+
 #include "command/process.hpp"
 #include "common/terminal.hpp"
 
@@ -16,13 +18,15 @@ void checkWritable(const fs::path& file) {
   if (!mayWriteIn(folder)) throw Error(pathText(file) + ": no permission to write in " + pathText(folder));
 }
 
+[[noreturn]] void refuseOverwriting(const fs::path& output) {
+  throw UsageError(pathText(output) + ": an output may not be a file that the command also reads or writes");
+}
+
 void checkDistinct(const fs::path& output, const fs::path& other) {
   if (other.empty()) return;
   std::error_code error;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(output), error);
-  if (!error && resolved == fs::weakly_canonical(fs::absolute(other), error)) {
-    throw UsageError(pathText(output) + ": an output may not be a file that the command also reads or writes");
-  }
+  if (!error && resolved == fs::weakly_canonical(fs::absolute(other), error)) refuseOverwriting(output);
 }
 
 }  // namespace
@@ -36,6 +40,22 @@ fs::path frameFile(const Options& options, std::uint32_t frame) {
   std::string number = std::to_string(frame);
   if (number.size() < width) number.insert(0, width - number.size(), '0');
   return fs::path(options.outputFile).replace_filename(name.replace(first, width, number));
+}
+
+Options guardingOutputs(Options options) {
+  std::set<fs::path> existing;
+  const auto include = [&](const fs::path& output) {
+    std::error_code missing;
+    if (fs::path resolved = fs::canonical(output, missing); !missing) existing.insert(std::move(resolved));
+  };
+  const FrameRange range = options.frames.value_or(FrameRange{});
+  for (std::uint32_t frame = range.first; frame <= range.last; ++frame) include(frameFile(options, frame));
+  include(options.statisticsFile);
+  options.gltf.onFile = [existing = std::move(existing)](const fs::path& input) {
+    std::error_code missing;
+    if (existing.contains(fs::canonical(input, missing))) refuseOverwriting(input);
+  };
+  return options;
 }
 
 void checkOutputs(const Options& options) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <deque>
+#include <functional>
 #include <tessera/image_file.hpp>
 #include <thread>
 
@@ -36,11 +37,13 @@ class Progress {
   Stopwatch stopwatch_;
 };
 
-/// Submits a frame. Another thread waits for it, encodes it and writes it.
-std::future<void> startFrame(Session& session, const std::filesystem::path& file) {
+/// Submits a frame and calls `submitted`. Another thread then waits for it, encodes it and writes it.
+std::future<void> startFrame(Session& session, const std::filesystem::path& file,
+                             const std::function<void()>& submitted) {
   const Stage& stage = session.stage();
   const Channels channels = stage.settings().background == Background::transparent ? Channels::rgba : Channels::rgb;
   const auto save = [&](auto pixels, auto write) {
+    submitted();
     return std::async(std::launch::async,
                       [=, pixels = std::move(pixels)]() mutable { write(file, pixels.get(), channels); });
   };
@@ -69,7 +72,7 @@ std::vector<std::uint32_t> framesToRender(const Options& options) {
 
 struct Rendered {
   std::size_t written = 0;
-  double lastPoseMilliseconds = 0.0;
+  FrameReport last;
 };
 
 /// An interrupt stops new frames. Those already submitted are still written.
@@ -95,8 +98,15 @@ Rendered renderFrames(Session& session, const Options& options, const std::vecto
     if (interrupted()) break;
     const Stopwatch posing;
     session.stage().setTime(options.frames ? frame / options.framesPerSecond : options.seconds);
-    rendered.lastPoseMilliseconds = posing.milliseconds();
-    unwritten.push_back(startFrame(session, frameFile(options, frame)));
+    const double poseMilliseconds = posing.milliseconds();
+    unwritten.push_back(startFrame(session, frameFile(options, frame), [&] {
+      if (frame != frames.back()) return;
+      session.renderer().finish();
+      rendered.last = {session.device().adapter(), session.stage().settings(), session.renderer().statistics()};
+      rendered.last.statistics.cpuMilliseconds += poseMilliseconds;
+      // Before the picture, which a run that fails here must leave as it was.
+      if (!options.statisticsFile.empty()) writeFile(options.statisticsFile, toJson(rendered.last));
+    }));
   }
   waitUntilAtMost(0);
   return rendered;
@@ -112,22 +122,18 @@ void runRender(const Options& options) {
     return;
   }
 
-  Session session(options);
+  Session session(guardingOutputs(options));
   const Rendered rendered = renderFrames(session, options, frames);
   if (rendered.written < frames.size()) {
     throw Error("interrupted after " + std::to_string(rendered.written) + " of " + std::to_string(frames.size()) +
                 " frames; --skip-existing resumes");
   }
-  session.renderer().finish();
 
-  FrameReport report{session.device().adapter(), session.stage().settings(), session.renderer().statistics()};
-  report.statistics.cpuMilliseconds += rendered.lastPoseMilliseconds;
-  if (!options.statisticsFile.empty()) writeFile(options.statisticsFile, toJson(report));
   std::string files = pathText(frameFile(options, frames.front()));
   if (frames.size() > 1) {
     files += " to " + pathText(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";
   }
-  std::printf("%sWrote       %s\n", toText(report).c_str(), printable(files).c_str());
+  std::printf("%sWrote       %s\n", toText(rendered.last).c_str(), printable(files).c_str());
 }
 
 }  // namespace tessera::app

@@ -105,7 +105,7 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
     // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.
     Light light{.position = circle.centre + glm::dvec3(circle.across),
                 .colour = random.pick(palette),
-                .intensity = range * range,
+                .intensity = std::min(range * range, std::numeric_limits<float>::max()),
                 .rangeMetres = range};
     if (index % spotEvery == spotEvery - 1) {
       light.type = LightType::spot;

@@ -2,6 +2,7 @@
 #include "gpu/platform.hpp"
 // vkd3d's headers must follow tessera/d3d12.hpp.
 #define VK_NO_PROTOTYPES
+#include <sys/resource.h>
 #include <vkd3d_utils.h>
 
 #include <algorithm>
@@ -74,8 +75,16 @@ bool isOldCpuDriver(PFN_vkGetInstanceProcAddr getProc, VkInstance instance, VkPh
   return properties.vendorID == VK_VENDOR_ID_MESA && properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 4, 0);
 }
 
+// Mesa's CPU driver does not check all its allocations, and crashes where we would report them.
+void requireAddressSpace() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  require(limit.rlim_cur >= rlim_t{1} << 30U, "the CPU driver needs 1 GiB of address space, and ulimit -v gives less");
+}
+
 Ref<ID3D12Device> createDevice(const Instance& instance, PFN_vkGetInstanceProcAddr getProc, VkPhysicalDevice physical,
-                               const std::string& name) {
+                               const Adapter& adapter) {
+  if (adapter.kind == AdapterKind::cpu) requireAddressSpace();
   const char* swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
   const vkd3d_optional_device_extensions_info optional{VKD3D_STRUCTURE_TYPE_OPTIONAL_DEVICE_EXTENSIONS_INFO, nullptr,
                                                        &swapchain, 1};
@@ -85,7 +94,7 @@ Ref<ID3D12Device> createDevice(const Instance& instance, PFN_vkGetInstanceProcAd
                                       .instance = instance.get(),
                                       .vk_physical_device = physical};
   Ref<ID3D12Device> device;
-  check(vkd3d_create_device(&info, IID_PPV_ARGS(device.put())), "run Direct3D 12 on " + name);
+  check(vkd3d_create_device(&info, IID_PPV_ARGS(device.put())), "run Direct3D 12 on " + adapter.name);
   device->SetPrivateData(driverKey, sizeof getProc, &getProc);
   return device;
 }
@@ -102,7 +111,7 @@ std::vector<AdapterChoice> adaptersOf(PFN_vkGetInstanceProcAddr getProc) {
   for (VkPhysicalDevice physical : std::span(physicals).first(count)) {
     if (isOldCpuDriver(getProc, vulkan, physical)) continue;
     const Adapter adapter = describe(getProc, vulkan, physical);
-    choices.push_back({adapter, [=] { return createDevice(instance, getProc, physical, adapter.name); }});
+    choices.push_back({adapter, [=] { return createDevice(instance, getProc, physical, adapter); }});
   }
   return choices;
 }

@@ -120,6 +120,18 @@ TEST_F(Command, OutputsAreCheckedBeforeTheSceneIsRead) {
   expectFailure("render cube.gltf -o sky.exr --environment sky.exr", 2, "sky.exr");
 }
 
+TEST_F(Command, NeitherTheScenesOwnFilesNorAPictureOfAFailedRunAreReplaced) {
+  write("data.png", std::string(36, '\0'));
+  write("uses.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"byteLength": 36, "uri": "data.png"}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0}]})");
+  for (const char* arguments : {"uses.gltf", "cube.gltf --stats /dev/full"}) {
+    EXPECT_NE(run("render --size 8x8 --environment none -o data.png " + std::string(arguments)).status, 0);
+    EXPECT_EQ(read("data.png"), std::string(36, '\0')) << arguments;
+  }
+}
+
 TEST_F(Command, ViewRunsTheViewerBesideItOrSaysThatThereIsNone) {
   std::filesystem::copy_file(TESSERA_COMMAND, path("tessera"));
   const Outcome absent = wait(start("view", "./tessera"));

@@ -395,6 +395,24 @@ TEST(Shadows, LightingAndOcclusionModesGiveTheSameBits) {
   }
 }
 
+TEST(Shadows, ACasterOffScreenCastsInEveryModeWhenItsMapIsDrawnInThatFrame) {
+  for (const Occlusion mode : {Occlusion::off, Occlusion::predication, Occlusion::indirect}) {
+    // A new scene, so that no map is left from another mode.
+    Scene scene;
+    const MeshHandle mesh = scene.addMesh(quad());
+    const MaterialHandle material = scene.addMaterial(dielectric());
+    scene.addObject(mesh, material);
+    scene.addObject(mesh, material, placed({0, 0, 3}, glm::vec3(2.0F)));
+    scene.addLight(pointLight({0, 0, 4}, 20.0F));
+    RenderSettings settings = withShadows(16, 1);
+    settings.occlusion = mode;
+    const Camera camera = lookAt({0, 0, 1}, {0, 0, 0});
+    EXPECT_EQ(litPixels(radiance(scene, camera, settings)), 0U);
+    settings.shadows = false;
+    EXPECT_EQ(litPixels(radiance(scene, camera, settings)), 256U);
+  }
+}
+
 // So any split of a range of frames gives the same pictures.
 TEST(Shadows, EveryFrameOfAnAnimationEqualsThatFrameRenderedAlone) {
   Random random(3);

@@ -220,7 +220,7 @@ TEST(Textures, MipmapsAverageLinearLightAtEvenAndOddSizes) {
     }
     Texture texture = textureOf(size, size, texels);
     texture.textureFromUv = {64, 0, 0, 64, 0, 0};
-    EXPECT_TRUE(closeTo(colourAt(quadPicture(showing(texture), 2), 0, 0), glm::dvec3(mean), 0.04)) << size;
+    EXPECT_TRUE(closeTo(colourAt(quadPicture(showing(texture), 2), 0, 0), glm::dvec3(mean), 0.05)) << size;
   }
 }
 

@@ -78,7 +78,8 @@ TEST(Blending, ALightThatTouchesOnlyAPaneAgainstEmptySkyLightsIt) {
   material.alphaMode = AlphaMode::blend;
   Scene scene = wall(material);
   scene.addLight(pointLight({0.3, 0.2, 0.4}, 1.0F));
-  expectTheFormulas(scene, lookAt({1, 0, 3}, {0, 0, 0}), plainSettings(40, 40));
+  // Head on, where the snapping of vertices does not move the pane against the edge of the range.
+  expectTheFormulas(scene, lookAt({0, 0, 3}, {0, 0, 0}), plainSettings(40, 40));
 }
 
 TEST(Blending, TransparentAndExtendedMaterialsEqualBruteForceInEveryOcclusionMode) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/matrix.hpp>
 
+#include "gpu/draw_indirect.hpp"
+
 namespace tessera::render {
 namespace {
 
@@ -26,7 +28,6 @@ std::uint64_t orderOf(const CasterList::Run& run, std::uint32_t mesh) {
 
 Casters::Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes)
     : gpuScene_(gpuScene),
-
       passes_(passes),
       signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
 
@@ -133,8 +134,8 @@ void Casters::draw(gpu::Context& context, const ShadowMap& map, CasterList& list
     Batch batch = run.batch;
     batch.materialClass = gpuScene_.materials.classOf(run.materialSlot);
     passes_.bindCaster(map.isCascade() ? ScenePass::cascade : ScenePass::localShadow, batch, run.frontsOnly);
-    context.list()->ExecuteIndirect(signature_.get(), run.drawCount, list.buffer.get(),
-                                    objects.SizeInBytes + run.firstDraw * sizeof(Arguments), nullptr, 0);
+    gpu::drawIndirect(context, signature_.get(), run.drawCount, list.buffer.get(),
+                      objects.SizeInBytes + run.firstDraw * sizeof(Arguments));
   }
 }
 

@@ -58,7 +58,6 @@ hlsl::Cascade pack(const CascadeSlice& slice, const ShadowMap& map, std::uint32_
 Shadows::Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, Visibility& visibility, ScenePasses& passes)
     : gpuScene_(gpuScene),
       visibility_(visibility),
-
       casters_(device, gpuScene, passes),
       cascades_(device, DXGI_FORMAT_D16_UNORM, hlsl::mostSunShadows * hlsl::mostCascades, casters_),
       locals_(device, DXGI_FORMAT_D32_FLOAT, hlsl::mostLocalShadows, casters_),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/draw_indirect.hpp"
+
 namespace tessera::render {
 namespace {
 
@@ -70,8 +72,8 @@ void DrawRuns::draw(gpu::Context& context, Range range, const BindBatch& bindBat
     bindBatch(batch);
     ID3D12GraphicsCommandList* list = context.list();
     if (isIndirect()) {
-      list->ExecuteIndirect(signature_.get(), commands.count, commandBuffer_.get(),
-                            commands.first * sizeof(D3D12_DRAW_INDEXED_ARGUMENTS), nullptr, 0);
+      gpu::drawIndirect(context, signature_.get(), commands.count, commandBuffer_.get(),
+                        commands.first * sizeof(D3D12_DRAW_INDEXED_ARGUMENTS));
       continue;
     }
     for (const auto& draw : std::span(commands_).subspan(commands.first, commands.count)) {
