@@ -107,6 +107,21 @@ std::size_t takeNumber(std::string_view& text) {
   return number;
 }
 
+// Some intrinsics, such as smoothstep, are HLSL text inside vkd3d, and each use adds its lines to the count. With
+// the lines this far apart, that drift divides away.
+constexpr std::size_t lineSpacing = 4096;
+
+// The messages for the preprocessor's output with its lines spread out; `log` if the preprocessor is what failed.
+std::string spreadLog(const ShaderRequest& request, const std::string& log) {
+  Includes includes{request, false};
+  const Result preprocessed = run(vkd3d_shader_preprocess, includes);
+  if (!preprocessed.succeeded) return log;
+  ShaderRequest spread{{request.source.name, {}}, request.stage, request.entry};
+  for (const char letter : preprocessed.code) spread.source.text.append(letter == '\n' ? lineSpacing : 1, letter);
+  Includes none{spread, false};
+  return run(vkd3d_shader_compile, none).log;
+}
+
 // vkd3d counts the lines of the preprocessor's output, and ignores #line. So the sources are preprocessed once
 // more with markers, which tell where each of those lines came from.
 std::string withTruePlaces(const ShaderRequest& request, const std::string& log) {
@@ -126,7 +141,7 @@ std::string withTruePlaces(const ShaderRequest& request, const std::string& log)
   }
 
   std::string corrected;
-  std::istringstream messages(log);
+  std::istringstream messages(spreadLog(request, log));
   for (std::string line; std::getline(messages, line); corrected += line + '\n') {
     // The preprocessor's own messages have true lines, but name a file as the #include did.
     const bool fromPreprocessor = line.find(": E4") != std::string::npos;
@@ -135,7 +150,7 @@ std::string withTruePlaces(const ShaderRequest& request, const std::string& log)
       std::string_view rest = std::string_view(line).substr(includes.asWritten[file].size() + 1);
       const std::size_t number = takeNumber(rest);
       const std::string place = fromPreprocessor ? includes.open[file].name + ':' + std::to_string(number)
-                                                 : places[std::min(number, places.size() - 1)];
+                                                 : places[std::min(number / lineSpacing + 1, places.size() - 1)];
       line = place + std::string(rest);
       break;
     }

@@ -118,7 +118,9 @@ TEST_F(CustomMaterial, TheExamplesShareAFrameAndEqualBruteForce) {
 }
 
 TEST_F(CustomMaterial, LoopsNeedNoAttribute) {
-  const Material material = materialOf("\xEF\xBB\xBF#define COUNT \\\r\n 200" R"(
+  const Material material = materialOf(
+      "\xEF\xBB\xBF#define COUNT \\\r\n 200"
+      R"(
       void customSurface(inout Surface surface) {
         float sum = 0;
         for (int i = 0; i < COUNT; ++i) for (int j = 0; j < 10; ++j) { int k = 0; while (k++ < 2) sum += 1; }
@@ -141,6 +143,8 @@ TEST_F(CustomMaterial, AnErrorGivesTheUsersFileAndTrueLine) {
            {"\n#include \"parts/outer.hlsli\"\n", "parts/bad.hlsli:11: "},
            {"#include \"parts/lost.hlsli\"\n", "parts/lost.hlsli:8: "},
            {"\n\nvoid customSurface(inout Surface s) { s.alpha = ; }", "own.hlsl:3: "},
+           {"void customSurface(inout Surface s) {\n s.alpha = smoothstep(0, 1, s.alpha) * y;\n s.alpha = 1;\n}",
+            "own.hlsl:2: "},
            {"\n#include \"own.hlsl\"\n", "own.hlsl:2: "},
            {"void customSurface(float wrong) {}", "own.hlsl: "}}) {
     const std::string error = errorOf(text);
