@@ -32,4 +32,6 @@ else()
     "$<BUILD_INTERFACE:${tessera_BINARY_DIR}/lib/tessera>" $<INSTALL_INTERFACE:lib/tessera>)
 endif()
 
-include(swapchain.cmake)
+if(TESSERA_RENDERER)
+  include(swapchain.cmake)
+endif()
