@@ -21,6 +21,6 @@ void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : S
 #else
   const float alpha = baseColourOf(input).a;
 #endif
-  coverage = (1u << samplesCovered(input, alpha)) - 1;
+  coverage = (1u << samplesCovered(input, alpha, 0)) - 1;
   if (coverage == 0) discard;
 }

@@ -46,10 +46,10 @@ float4 baseColourOf(Varyings input) {
 
 // How many samples a masked surface covers. Alpha is sharpened so that the edge fades over one pixel,
 // centred on the cutoff.
-uint samplesCovered(Varyings input, float alpha) {
+uint samplesCovered(Varyings input, float alpha, float widerByPixels) {
   const float beyondCutoff = alpha - materialRow(input, rowEmissive).w;
   const float change = fwidth(alpha);
   const bool fades = frame.samples > 1 && change > 0 && beyondCutoff < alpha;
-  const float covered = fades ? saturate(beyondCutoff / change + 0.5) : beyondCutoff >= 0 ? 1 : 0;
+  const float covered = fades ? saturate(beyondCutoff / change + 0.5 + widerByPixels) : beyondCutoff >= 0 ? 1 : 0;
   return uint(covered * frame.samples + 0.5);
 }

@@ -163,9 +163,15 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
   const Surface surface = finalSurface(input, lights, frontFace);
 #if !TRANSPARENT
   // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
-  // A little lenient, so that rounding never leaves a sample that has depth without colour.
+  // Lenient, so that no sample with depth goes without colour: for rounding, and more where alpha may come
+  // from a centroid, which some drivers move to the samples that passed the depth test.
   [branch] if (has(featureMask)) {
-    if (samplesCovered(input, surface.alpha + 1e-3) == 0) discard;
+#ifdef CUSTOM
+    const float widerByPixels = 4;
+#else
+    const float widerByPixels = has(featureVertexColours) ? 4 : 0;
+#endif
+    if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
   }
 #endif
   const float4 colour = shaded(surface, input.position.xyz, lights);
