@@ -32,8 +32,14 @@
 float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 #ifdef CUSTOM_RESPONSE
   return respond(surface, light);
-#else
+#elif TIER == 4
   return light.colour * reflected(model, light);
+#else
+  // Many of a list's lights lie behind the surface, and neighbouring pixels mostly agree on which.
+  float3 colour = 0;
+  [branch] if (light.attenuation * dot(model.normal, light.direction) > 0) colour =
+      light.colour * reflected(model, light);
+  return colour;
 #endif
 }
 
