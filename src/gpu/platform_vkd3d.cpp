@@ -155,6 +155,6 @@ Ref<ID3DBlob> serializeRootSignature(const D3D12_ROOT_SIGNATURE_DESC& desc) {
 
 // vkd3d does not implement events.
 Marker::Marker(ID3D12GraphicsCommandList* list, std::string_view /*name*/) : list_(list) {}
-Marker::~Marker() = default;
+Marker::~Marker() {}
 
 }  // namespace tessera::gpu

@@ -11,9 +11,8 @@ MaterialTraits::MaterialTraits(const Material& material)
     : features(featuresOf(material)),
       masked(material.alphaMode == AlphaMode::mask),
       transparent(material.transparent()),
-
-      // A volume has no back faces to show.
-      doubleSided(material.doubleSided && !(material.transmission > 0.0F && material.thickness > 0.0F)),
+ // A volume has no back faces to show.
+      doubleSided(material.doubleSided && (material.transmission <= 0.0F || material.thickness <= 0.0F)),
       shader(material.shader) {}
 
 void GpuMaterials::update(gpu::Context& context, const Scene& scene) {
