@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::uint32_t ownDescriptors = 8192;
 
-// Lights times pixels. A GPU takes seconds for this many, and the system then resets it as hung.
+// Lights times pixels. A GPU takes seconds for this many, and the system then resets it as hung. The CPU
+// driver would take many minutes.
 constexpr double mostLightEvaluations = 4e10;
 
 TargetDesc targetsFor(const FrameRequest& request) {
@@ -19,8 +20,7 @@ TargetDesc targetsFor(const FrameRequest& request) {
 }  // namespace
 
 Frame::Frame(const Device& device, const RendererOptions& options)
-    : hasWatchdog_(device.adapter().kind != AdapterKind::cpu),
-      heaps_(device.get()),
+    : heaps_(device.get()),
       context_(device.get(), heaps_.takeRange(ownDescriptors), ownDescriptors),
       timer_(device.get(), device.queue()),
       targets_(device.get()),
@@ -116,7 +116,7 @@ void Frame::shade(const LightGrid& grid, const FrameRequest& request, const Fram
 }
 
 void Frame::refuseEndlessShading(const RenderSettings& settings) const {
-  if (!hasWatchdog_ || settings.show != Show::lit) return;
+  if (settings.show != Show::lit) return;
   const double mostLights = mostLightEvaluations / settings.width / settings.height;
   gpu::require(settings.lighting != Lighting::brute || scene_.lights.slotCount() <= mostLights,
                "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");

@@ -52,7 +52,6 @@ class Frame {
   void shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view);
   void refuseEndlessShading(const RenderSettings& settings) const;
 
-  bool hasWatchdog_;
   Heaps heaps_;
   gpu::Context context_;
   gpu::Timer timer_;

@@ -25,7 +25,7 @@ struct Conventions {
 /// Tilted patches from 1 to 30 metres away, with holes of sky and stray samples between them.
 class SyntheticView {
  public:
-  SyntheticView(GpuHost& host, const Conventions& conventions, Random& random);
+  SyntheticView(GpuHost& host, const Conventions& chosen, Random& random);
 
   [[nodiscard]] View view() const;
   [[nodiscard]] ID3D12Resource* depth() const { return depth_.get(); }

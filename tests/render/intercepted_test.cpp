@@ -24,7 +24,7 @@ namespace {
 // Fails one call, after letting some pass.
 struct Fault {
   long callsLeft = -1;
-  bool strikes() { return callsLeft >= 0 && callsLeft-- == 0; }
+  bool strikes() { return std::exchange(callsLeft, std::max(callsLeft - 1, -1L)) == 0; }
 };
 thread_local Fault direct3dFault;
 thread_local Fault heapFault;

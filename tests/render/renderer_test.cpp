@@ -110,6 +110,16 @@ TEST(Renderer, ImagesArriveOnOtherThreadsInAnyOrderAndOutliveTheRenderer) {
   }
 }
 
+TEST(Renderer, ShadingThatWouldHangAGpuIsRefused) {
+  for (const float range : {1.0F, std::numeric_limits<float>::infinity()}) {
+    Scene scene = wall();
+    for (int i = 0; i < 100000; ++i) scene.addLight(pointLight({0, 0, 1}, range));
+    RenderSettings settings = plainSettings(1000, 500);
+    settings.lighting = range == 1.0F ? Lighting::brute : Lighting::tiled;
+    EXPECT_THROW(radiance(scene, ahead(), settings), Error);
+  }
+}
+
 TEST(Renderer, ImpossibleSettingsAreRefusedAndTheNextFrameIsRight) {
   const Scene scene = litWall();
   std::vector<RenderSettings> impossible(5, plainSettings(8, 8));
