@@ -13,8 +13,8 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr std::uint32_t maxImageSide = 16384;  // Direct3D 12's limit for a texture
-constexpr std::uint32_t maxAddedLights = 10'000'000;
+constexpr std::uint32_t maxImageSide = 16384;        // Direct3D 12's limit for a texture
+constexpr std::uint32_t maxAddedLights = 8'000'000;  // leaves the renderer room for a scene's own
 constexpr std::uint32_t maxFrame = 9'999'999;
 constexpr double maxCoordinate = 1e15;
 

@@ -1,7 +1,7 @@
 // Forward+ light culling: from a depth buffer and any number of lights, a short list for every pixel.
 //
 // A list holds the host's own light indices in rising order, and never lacks a light that reaches the
-// point it is asked for. There is no cap: if the index pool runs out, that frame's lists are longer,
+// point it is asked for. A list has no cap: if the index pool runs out, that frame's lists are longer,
 // and the pool grows. Shaders walk the lists through <tessera/light_grid.hlsli>.
 // The terms of pass.hpp apply. See docs/light-culling.md.
 #pragma once

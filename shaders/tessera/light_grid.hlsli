@@ -1,7 +1,7 @@
 // Walks the lists that LightCuller built. For any shader stage, and shader model 5.1 or later.
 //
 //   TesseraLightList lights = tesseraLightsAt(input.position);
-//   for (uint i = 0; i < lights.count; ++i)
+//   [loop] for (uint i = 0; i < lights.count; ++i)
 //     colour += myShade(surface, myLights[tesseraLightIndex(lights, i)]);
 //
 // Bind LightGrid::constants and LightGrid::table. To choose the registers, define these before the include;
