@@ -43,7 +43,8 @@ class Host {
       : device_(device.get()),
         heap_(device_, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, 6 * rangeSize),
         depthViews_(device_, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 2),
-        depth_(gpu::createTexture(device_, {width, height, DXGI_FORMAT_R32_TYPELESS, D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL}, "depth")),
+        depth_(gpu::createTexture(
+            device_, {width, height, DXGI_FORMAT_R32_TYPELESS, D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL}, "depth")),
         queue_(device_, device.queue(), 2) {
     for (const D3D12_DSV_FLAGS flags : {D3D12_DSV_FLAG_NONE, D3D12_DSV_FLAG_READ_ONLY_DEPTH}) {
       const D3D12_DEPTH_STENCIL_VIEW_DESC desc{DXGI_FORMAT_D32_FLOAT, D3D12_DSV_DIMENSION_TEXTURE2D, flags};
@@ -65,14 +66,16 @@ class Host {
     context_.list();
 
     const CullView cullView{view_, 1, instances_.get()};
-    const TriangleBuffers buffers{.positions = zeros_.get(), .indices = indices_.get(), .firstPoolIndex = 3, .poolIndexCount = 60};
+    const TriangleBuffers buffers{
+        .positions = zeros_.get(), .indices = indices_.get(), .firstPoolIndex = 3, .poolIndexCount = 60};
     DrawList visible;
     measure("LightCuller::cull, 100,000 lights in a buffer", [&] {
       lights_.cull(list, clock, {.view = view_, .depth = depth_.get(), .lightBuffer = {zeros_.get(), 0, count}});
     });
     measure("IndirectCuller::cullEarly, 100,000 objects", [&] { culler_.cullEarly(list, clock, cullView); });
     measure("DepthPyramid::build", [&] { pyramid_.build(list, clock, view_, depth_.get()); });
-    measure("IndirectCuller::cullLate, 100,000 objects", [&] { visible = culler_.cullLate(list, clock, cullView, pyramid_).visible; });
+    measure("IndirectCuller::cullLate, 100,000 objects",
+            [&] { visible = culler_.cullLate(list, clock, cullView, pyramid_).visible; });
     measure("TriangleCuller::cull", [&] { triangles_.cull(list, clock, cullView, visible, buffers, &pyramid_); });
 
     context_.transition(depth_, D3D12_RESOURCE_STATE_DEPTH_READ);
@@ -105,7 +108,8 @@ class Host {
     context_.transition(indices_, D3D12_RESOURCE_STATE_INDEX_BUFFER);
   }
 
-  const View view_{.clipFromView = {1, 0, 0, 0, 0, 1.8F, 0, 0, 0, 0, 0, -1, 0, 0, 0.1F, 0}, .viewport = {0, 0, width, height}};
+  const View view_{.clipFromView = {1, 0, 0, 0, 0, 1.8F, 0, 0, 0, 0, 0, -1, 0, 0, 0.1F, 0},
+                   .viewport = {0, 0, width, height}};
   ID3D12Device* device_;
   gpu::DescriptorHeap heap_, depthViews_;
   gpu::Resource depth_, zeros_, indices_, instances_;

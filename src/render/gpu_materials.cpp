@@ -11,7 +11,7 @@ MaterialTraits::MaterialTraits(const Material& material)
     : features(featuresOf(material)),
       masked(material.alphaMode == AlphaMode::mask),
       transparent(material.transparent()),
- // A volume has no back faces to show.
+      // A volume has no back faces to show.
       doubleSided(material.doubleSided && (material.transmission <= 0.0F || material.thickness <= 0.0F)),
       shader(material.shader) {}
 

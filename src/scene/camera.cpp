@@ -95,12 +95,14 @@ Camera frameScene(const Scene& scene, float aspect, float yFovRadians) {
       {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)});
 
   std::vector<glm::dvec3> points = pointsToFrame(scene, box);
-for (glm::dvec3& point : points) point = point * basis;
+  for (glm::dvec3& point : points) point = point * basis;
 
-// Slide each side plane of the frustum in until it touches a point. Opposite planes meet at the eye.
-  const auto reach = [&](const glm::dvec3& direction) { const auto along = [&](const glm::dvec3& point) { return glm::dot(direction, point); };
-return along(std::ranges::max(points, {}, along)); };
-const glm::dmat3 axes(1.0);
+  // Slide each side plane of the frustum in until it touches a point. Opposite planes meet at the eye.
+  const auto reach = [&](const glm::dvec3& direction) {
+    const auto along = [&](const glm::dvec3& point) { return glm::dot(direction, point); };
+    return along(std::ranges::max(points, {}, along));
+  };
+  const glm::dmat3 axes(1.0);
   constexpr double filled = 0.88;
   const glm::dvec2 slope = filled * std::tan(yFovRadians / 2.0) * glm::dvec2(aspect, 1.0);
   glm::dvec3 eye(0.0, 0.0, reach(axes[2]) + 0.01 * glm::length(half));
@@ -111,7 +113,7 @@ const glm::dmat3 axes(1.0);
     eye.z = std::max(eye.z, (positive + negative) / (2.0 * slope[axis]));
   }
   for (int axis = 0; axis < 2; ++axis) centreAlong(axis, eye, points);
-return perspective(centre + basis * eye, basis, yFovRadians, eye.z - reach(axes[2]));
+  return perspective(centre + basis * eye, basis, yFovRadians, eye.z - reach(axes[2]));
 }
 
 void validate(const Camera& camera) {
