@@ -112,6 +112,7 @@ void drawLight(Desk& desk) {
 void drawCulling(Desk& desk) {
   RenderSettings& settings = desk.document.options.settings;
   std::vector<std::string> counts;
+  counts.reserve(desk.sampleCounts.size());
   for (const std::uint32_t count : desk.sampleCounts)
     counts.push_back(count == 1 ? "off" : std::to_string(count) + "×");
   std::size_t index = std::ranges::find(desk.sampleCounts, settings.msaa) - desk.sampleCounts.begin();
