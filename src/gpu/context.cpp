@@ -17,10 +17,18 @@ const D3D12_RESOURCE_STATES computeStates =
 // D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION, which MinGW lacks.
 constexpr std::uint32_t mostGroups = 65535;
 
+// Retiring must not be what runs out of memory: unwinding would free something that the GPU still reads.
+template <class Item>
+void keepRoomForOneMore(std::vector<Item>& items) {
+  if (items.size() == items.capacity()) items.reserve(2 * items.size() + 16);
+}
+
 }  // namespace
 
 Context::Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors)
-    : descriptors_(device, descriptors, leastDescriptors), device_(device), uploads_(device) {}
+    : descriptors_(device, descriptors, leastDescriptors), device_(device), uploads_(device) {
+  keepRoomForOneMore(retired_);
+}
 
 void Context::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock) {
   require(list != nullptr, "a pass needs a command list");
@@ -75,10 +83,12 @@ void Context::transition(ID3D12Resource* resource, D3D12_RESOURCE_STATES from, D
 
 void Context::retire(Resource resource) {
   if (resource) retired_.push_back({clock_.current, std::move(resource), {}});
+  keepRoomForOneMore(retired_);
 }
 
 void Context::retire(Ref<ID3D12Pageable> object) {
   if (object) retired_.push_back({clock_.current, {}, std::move(object)});
+  keepRoomForOneMore(retired_);
 }
 
 bool Context::reserve(Resource& buffer, std::uint64_t bytes, std::string_view name, Contents contents) {
