@@ -1,4 +1,4 @@
-// The bounds that the occlusion passes test.
+// The bounds that a host gives to the light and occlusion passes.
 #pragma once
 
 #include <tessera/pass.hpp>

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <tessera/box.hpp>
 #include <tessera/pass.hpp>
 
 namespace tessera {
@@ -26,12 +27,6 @@ struct LightBuffer {
   ID3D12Resource* buffer = nullptr;
   std::uint32_t first = 0;
   std::uint32_t count = 0;
-};
-
-/// A box around transparent surfaces, in world space.
-struct TransparentBox {
-  Float3 low{};
-  Float3 high{};
 };
 
 /// Under MSAA, a pixel's centre can lie off its triangle, at a depth that no sample has.
@@ -52,8 +47,9 @@ struct LightCullInput {
   /// Give the lights in one of these two ways. A span is copied during the call.
   std::span<const LightBounds> lights;
   LightBuffer lightBuffer;
-  /// Transparent lists are built only inside these. One box may hold the whole scene; tighter ones are faster.
-  std::span<const TransparentBox> transparent;
+  /// In world space. Transparent lists are built only inside these: one may hold the whole scene, but tighter
+  /// ones are faster.
+  std::span<const Box> transparent;
   ShadingPoint shadingPoint = ShadingPoint::anywhere;
   /// Puts every light in every list: the reference to test against.
   bool everyLight = false;

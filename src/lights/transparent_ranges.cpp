@@ -30,7 +30,7 @@ struct Extent {
 };
 
 // Of the part of a box that lies beyond the near plane.
-Extent project(const TransparentBox& box, const View& view) {
+Extent project(const Box& box, const View& view) {
   std::array<Point, 8> corners{};
   std::array<double, 8> beyondNear{};
   for (std::size_t i = 0; i < 8; ++i) {
@@ -55,13 +55,12 @@ Extent project(const TransparentBox& box, const View& view) {
 
 }  // namespace
 
-void includeBoxes(std::span<const TransparentBox> boxes, const View& view, std::span<hlsl::float2> bins,
-                  std::uint32_t columns) {
+void includeBoxes(std::span<const Box> boxes, const View& view, std::span<hlsl::float2> bins, std::uint32_t columns) {
   const double width = view.viewport.width;
   const double height = view.viewport.height;
   // Lines and points are drawn a little beyond their vertices.
   constexpr double marginPixels = 2.0;
-  for (const TransparentBox& box : boxes) {
+  for (const Box& box : boxes) {
     const auto [low, high] = project(box, view);
     const double left = (1.0 + low[0]) * width / 2 - marginPixels;
     const double right = (1.0 + high[0]) * width / 2 + marginPixels;

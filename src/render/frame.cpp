@@ -85,11 +85,11 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
 }
 
 LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
-  std::span<const TransparentBox> transparent = visibility_.transparentBoxes();
-  std::vector<TransparentBox> moved;
+  std::span<const Box> transparent = visibility_.transparentBoxes();
+  std::vector<Box> moved;
   if (const glm::vec3 shift = culling.camera.position - view.camera.position; shift != glm::vec3(0.0F)) {
     const auto shifted = [&](const Float3& point) { return plain(std::bit_cast<glm::vec3>(point) + shift); };
-    for (const TransparentBox& box : transparent) moved.push_back({shifted(box.low), shifted(box.high)});
+    for (const Box& box : transparent) moved.push_back({shifted(box.low), shifted(box.high)});
     transparent = moved;
   }
   const LightCullInput input{.view = view.passView,

@@ -189,7 +189,7 @@ TEST_F(LightCulling, TransparentListsHoldInFrontOfSurfacesAndOfSky) {
                              random);
     const Lights lights = randomLights(view, random, 400, 3.0F);
     // One huge box around the camera, or a small one around each point.
-    std::vector<TransparentBox> boxes;
+    std::vector<Box> boxes;
     if (i % 3 == 0) boxes.push_back({{-1e9F, -1e9F, -1e9F}, {1e9F, 1e9F, 1e9F}});
     std::vector<Question> questions;
     for (int k = 0; k < 1500; ++k) {

@@ -36,7 +36,7 @@ class Visibility {
 
   /// Around the transparent objects in the frustum, in eye space. The same in every mode: the picture
   /// depends on them.
-  [[nodiscard]] std::span<const TransparentBox> transparentBoxes() const { return transparentBoxes_; }
+  [[nodiscard]] std::span<const Box> transparentBoxes() const { return transparentBoxes_; }
 
   /// After update(). It is brought up to date in the frames that ask for it, and its changes are those since
   /// the last such frame.
@@ -92,7 +92,7 @@ class Visibility {
   bool warming_ = false;
 
   std::vector<Transparent> transparent_;
-  std::vector<TransparentBox> transparentBoxes_;
+  std::vector<Box> transparentBoxes_;
   std::vector<std::uint32_t> opaqueSlots_, transparentSlots_;
   Range depthDraws_, opaqueDraws_, transparentDraws_;
 };
