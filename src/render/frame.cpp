@@ -1,13 +1,11 @@
 #include "render/frame.hpp"
 
+#include "render/watchdog.hpp"
+
 namespace tessera::render {
 namespace {
 
 constexpr std::uint32_t ownDescriptors = 8192;
-
-// Lights times pixels. A GPU takes seconds for this many, and the system then resets it as hung. The CPU
-// driver would take many minutes.
-constexpr double mostLightEvaluations = 4e10;
 
 TargetDesc targetsFor(const FrameRequest& request) {
   const RenderSettings& settings = request.settings;
@@ -65,7 +63,7 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
                        shadows_.choose(request.scene, view, request.settings, request.meteredSide));
-  refuseEndlessShading(request.settings);
+  refuseEndlessShading(request.scene, scene_.lights, view, request.settings, request.meteredSide);
   environment_.update(context_, request.scene, request.settings);
   passes_.begin(culling, request.settings, request.exposure, request.output == Output::metering);
   timer_.lap(context_, "update");
@@ -113,15 +111,6 @@ void Frame::shade(const LightGrid& grid, const FrameRequest& request, const Fram
     timer_.lap(context_, "transparent");
   }
   passes_.drawGhosts();
-}
-
-void Frame::refuseEndlessShading(const RenderSettings& settings) const {
-  if (settings.show != Show::lit) return;
-  const double mostLights = mostLightEvaluations / settings.width / settings.height;
-  gpu::require(settings.lighting != Lighting::brute || scene_.lights.slotCount() <= mostLights,
-               "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");
-  gpu::require(scene_.lights.directionalCount() + scene_.lights.unrangedCount() <= mostLights,
-               "so many lights have no range that a frame would hang the GPU: give them one with --light-cutoff");
 }
 
 void Frame::reportRecorded(FrameStatistics& statistics) const {

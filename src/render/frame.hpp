@@ -50,7 +50,6 @@ class Frame {
   void redrawDepth(const FrameRequest& request, const FrameView& view);
   LightGrid cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings);
   void shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view);
-  void refuseEndlessShading(const RenderSettings& settings) const;
 
   Heaps heaps_;
   gpu::Context context_;

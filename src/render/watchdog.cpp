@@ -1,0 +1,119 @@
+#include "render/watchdog.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <random>
+
+#include "gpu/check.hpp"
+
+namespace tessera::render {
+namespace {
+
+// Lights times pixels. A GPU takes seconds for this many, and the CPU driver many minutes.
+constexpr double mostLightEvaluations = 4e10;
+// How many lights of the sample it takes to pass the limit. No single one, picked by chance, can decide.
+constexpr double samplesAtLimit = 16.0;
+constexpr std::size_t mostProbes = 32;
+
+struct SampledLight {
+  const Light* light;
+  double range;
+  double screenShare;
+};
+
+// Measures how much of the screen the box around a sphere covers.
+class Screen {
+ public:
+  explicit Screen(const FrameView& view)
+      : camera_(view.camera),
+        viewFromEye_(std::bit_cast<glm::mat4>(view.passView.viewFromWorld)),
+        clipFromView_(std::bit_cast<glm::mat4>(view.passView.clipFromView)) {}
+
+  [[nodiscard]] double share(const glm::dvec3& position, double radius) const {
+    const glm::dvec3 centre = viewFromEye_ * (position - camera_.position);
+    double nearest = std::max<double>(-centre.z - radius, camera_.nearDistance);
+    double farthest = std::min<double>(-centre.z + radius, camera_.farDistance);
+    if (nearest >= farthest) return 0.0;
+    if (camera_.projection == Projection::orthographic) nearest = farthest = 1.0;
+    const auto extent = [&](int axis) {
+      const double low = (centre[axis] - radius) * clipFromView_[axis][axis];
+      const double high = (centre[axis] + radius) * clipFromView_[axis][axis];
+      return std::clamp(std::max(high / nearest, high / farthest), -1.0, 1.0) -
+             std::clamp(std::min(low / nearest, low / farthest), -1.0, 1.0);
+    };
+    return extent(0) * extent(1) / 4.0;
+  }
+
+ private:
+  Camera camera_;
+  glm::dmat3 viewFromEye_;
+  glm::mat4 clipFromView_;
+};
+
+// One slot out of each `stride`, at a random place so that no pattern in the scene's order can mislead.
+// Keeps the lights with a range that are in view.
+std::vector<SampledLight> sampleLights(const Table<Light>& lights, std::uint32_t stride, const Screen& screen,
+                                       float cutoffLux) {
+  std::vector<SampledLight> sample;
+  std::minstd_rand random;  // Never seeded: the same frame must get the same answer.
+  for (std::uint32_t first = 0; first < lights.slotCount(); first += stride) {
+    const auto slot = static_cast<std::uint32_t>(first + random() % stride);
+    if (slot >= lights.slotCount() || !lights.alive(slot)) continue;
+    const double range = rangeOf(lights[slot], cutoffLux);
+    const double share = range > 0.0 ? screen.share(lights[slot].position, range) : 0.0;
+    if (share > 0.0) sample.push_back({&lights[slot], range, share});
+  }
+  return sample;
+}
+
+bool reaches(const SampledLight& sampled, const glm::dvec3& point) {
+  const Light& light = *sampled.light;
+  const glm::dvec3 offset = point - light.position;
+  const double distance = glm::length(offset);
+  return distance < sampled.range && (light.type != LightType::spot || glm::dot(offset, glm::dvec3(light.direction)) >
+                                                                           distance * std::cos(light.outerConeRadians));
+}
+
+// The most lights that reach one point, tried in the middle of those that are largest on screen.
+double deepestPile(std::vector<SampledLight> sample) {
+  const std::span probes = std::span(sample).first(std::min(sample.size(), mostProbes));
+  std::ranges::partial_sort(sample, sample.begin() + std::ssize(probes), std::greater{}, &SampledLight::screenShare);
+  std::ptrdiff_t deepest = 0;
+  for (const SampledLight& probe : probes) {
+    const double along = probe.light->type == LightType::spot ? probe.range / 2.0 : 0.0;
+    const glm::dvec3 middle = probe.light->position + along * glm::dvec3(probe.light->direction);
+    deepest = std::max(
+        deepest, std::ranges::count_if(sample, [&](const SampledLight& other) { return reaches(other, middle); }));
+  }
+  return static_cast<double>(deepest);
+}
+
+// Estimates the lights with a range that a pixel evaluates, closely enough to compare with `mostLights`.
+// Their cover of the screen counts lights that lie behind one another, which culling tells apart. The deepest
+// pile may cover few pixels. Each is too high, so the lower one is taken.
+double rangedLightsPerPixel(const Scene& scene, const FrameView& view, float cutoffLux, double mostLights) {
+  const auto stride = static_cast<std::uint32_t>(std::max(mostLights / samplesAtLimit, 1.0));
+  std::vector<SampledLight> sample = sampleLights(scene.lights(), stride, Screen(view), cutoffLux);
+  double cover = 0.0;
+  for (const SampledLight& sampled : sample) cover += sampled.screenShare;
+  return stride * (cover < samplesAtLimit / 2.0 ? cover : std::min(cover, deepestPile(std::move(sample))));
+}
+
+}  // namespace
+
+void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const FrameView& view,
+                          const RenderSettings& settings, std::uint32_t meteredSide) {
+  const double scale = std::max(static_cast<double>(meteredSide) / std::max(settings.width, settings.height), 1.0);
+  const double mostLights = mostLightEvaluations / (scale * settings.width) / (scale * settings.height);
+  if (settings.show != Show::lit || scene.lights().slotCount() <= mostLights) return;
+  gpu::require(settings.lighting != Lighting::brute,
+               "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");
+  const double everywhere = lights.directionalCount() + lights.unrangedCount();
+  gpu::require(everywhere <= mostLights,
+               "so many lights have no range that a frame would hang the GPU: give them one with --light-cutoff");
+  gpu::require(
+      everywhere + rangedLightsPerPixel(scene, view, settings.lightCutoffLux, mostLights) <= mostLights,
+      "so many lights reach each pixel that a frame would hang the GPU: use shorter ranges or a smaller image");
+}
+
+}  // namespace tessera::render
