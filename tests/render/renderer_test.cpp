@@ -111,7 +111,7 @@ TEST(Renderer, ImagesArriveOnOtherThreadsInAnyOrderAndOutliveTheRenderer) {
 }
 
 TEST(Renderer, ShadingThatWouldHangAGpuIsRefused) {
-  for (const float range : {1.0F, std::numeric_limits<float>::infinity()}) {
+  for (const float range : {1.0F, 100.0F, std::numeric_limits<float>::infinity()}) {
     Scene scene = wall();
     for (int i = 0; i < 100000; ++i) scene.addLight(pointLight({0, 0, 1}, range));
     RenderSettings settings = plainSettings(1000, 500);

@@ -1,6 +1,6 @@
 # Tests of the Renderer as a whole.
 target_sources(test_scenes PRIVATE churn.cpp)
-tessera_tests(renderer SOURCES promises_test.cpp renderer_test.cpp LIBRARIES test_scenes)
+tessera_tests(renderer SOURCES promises_test.cpp renderer_test.cpp watchdog_test.cpp LIBRARIES test_scenes)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
