@@ -14,6 +14,10 @@
 
 namespace tessera {
 
+namespace gpu {
+class PlatformSwapchain;
+}
+
 /// A window, as its system names it.
 struct NativeWindow {
   enum class System { win32, x11, wayland };
@@ -42,8 +46,8 @@ class Swapchain {
   void present();
 
  private:
-  class Platform;
-  std::unique_ptr<Platform> platform_;
+  std::unique_ptr<gpu::PlatformSwapchain> platform_;
+  bool hasTexture_ = false;
 };
 
 }  // namespace tessera

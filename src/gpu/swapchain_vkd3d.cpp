@@ -4,19 +4,15 @@
 // vkd3d's header must follow tessera/d3d12.hpp.
 #include <vkd3d.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <vector>
 
 #include "gpu/check.hpp"
+#include "gpu/platform_swapchain.hpp"
 
-namespace tessera {
+namespace tessera::gpu {
 namespace {
-
-using gpu::checkVulkan;
-using gpu::Owned;
-using gpu::VulkanDevice;
 
 constexpr std::uint64_t forever = ~std::uint64_t{0};
 
@@ -48,7 +44,7 @@ struct SharedTexture {
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                                           VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    image = gpu::create(vulkan.device, info, VK(vulkan, vkCreateImage), VK(vulkan, vkDestroyImage));
+    image = create(vulkan.device, info, VK(vulkan, vkCreateImage), VK(vulkan, vkDestroyImage));
 
     VkMemoryRequirements needs{};
     VkPhysicalDeviceMemoryProperties memories{};
@@ -60,7 +56,7 @@ struct SharedTexture {
       const bool local = (memories.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0;
       if (local && (needs.memoryTypeBits >> type & 1U) != 0) allocation.memoryTypeIndex = type;
     }
-    memory = gpu::create(vulkan.device, allocation, VK(vulkan, vkAllocateMemory), VK(vulkan, vkFreeMemory));
+    memory = create(vulkan.device, allocation, VK(vulkan, vkAllocateMemory), VK(vulkan, vkFreeMemory));
     checkVulkan(VK(vulkan, vkBindImageMemory)(vulkan.device, image.get(), memory.get(), 0), "create a swapchain");
 
     const vkd3d_image_resource_create_info wrapper{
@@ -76,7 +72,7 @@ struct SharedTexture {
                  .Flags = D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET},
         .flags = VKD3D_RESOURCE_INITIAL_STATE_TRANSITION | VKD3D_RESOURCE_PRESENT_STATE_TRANSITION,
         .present_state = D3D12_RESOURCE_STATE_COPY_SOURCE};
-    gpu::check(vkd3d_create_image_resource(vulkan.owner.get(), &wrapper, texture.put()), "create a swapchain");
+    check(vkd3d_create_image_resource(vulkan.owner.get(), &wrapper, texture.put()), "create a swapchain");
   }
 
   VkExtent2D size{};
@@ -85,18 +81,14 @@ struct SharedTexture {
   Ref<ID3D12Resource> texture;
 };
 
-}  // namespace
-
-class Swapchain::Platform {
+class VulkanSwapchain final : public PlatformSwapchain {
  public:
-  Platform(const Device& device, const NativeWindow& window)
-      : vulkan_(device),
-        surface_(gpu::createSurface(vulkan_, window)),
-        format_(gpu::chooseFormat(vulkan_, surface_.get())) {
+  VulkanSwapchain(const Device& device, const NativeWindow& window)
+      : vulkan_(device), surface_(createSurface(vulkan_, window)), format_(chooseFormat(vulkan_, surface_.get())) {
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                        .queueFamilyIndex = vulkan_.queueFamily};
-    pool_ = gpu::create(vulkan_.device, pool, VK(vulkan_, vkCreateCommandPool), VK(vulkan_, vkDestroyCommandPool));
+    pool_ = create(vulkan_.device, pool, VK(vulkan_, vkCreateCommandPool), VK(vulkan_, vkDestroyCommandPool));
     const VkCommandBufferAllocateInfo one{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_.get(), .commandBufferCount = 1};
     const VkFenceCreateInfo signalled{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
@@ -104,25 +96,24 @@ class Swapchain::Platform {
     for (Blit& blit : blits_) {
       checkVulkan(VK(vulkan_, vkAllocateCommandBuffers)(vulkan_.device, &one, &blit.commands), "create a swapchain");
       blit.acquired = createSemaphore();
-      blit.done = gpu::create(vulkan_.device, signalled, VK(vulkan_, vkCreateFence), VK(vulkan_, vkDestroyFence));
+      blit.done = create(vulkan_.device, signalled, VK(vulkan_, vkCreateFence), VK(vulkan_, vkDestroyFence));
     }
-    gpu::check(device.get()->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(flushed_.put())), "create a fence");
+    check(device.get()->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(flushed_.put())), "create a fence");
   }
-  Platform(const Platform&) = delete;
-  Platform& operator=(const Platform&) = delete;
-  ~Platform() { drainQueue(); }
+  VulkanSwapchain(const VulkanSwapchain&) = delete;
+  VulkanSwapchain& operator=(const VulkanSwapchain&) = delete;
+  ~VulkanSwapchain() override { drainQueue(); }
 
-  HostTexture acquire(std::uint32_t width, std::uint32_t height) {
+  ID3D12Resource* acquire(std::uint32_t width, std::uint32_t height) override {
     if (width != source_.size.width || height != source_.size.height) {
       drainQueue();
       source_ = SharedTexture(vulkan_, width, height);
       outOfDate_ = true;
     }
-    return {source_.texture.get(), D3D12_RESOURCE_STATE_PRESENT};
+    return source_.texture.get();
   }
 
-  void present() {
-    gpu::require(static_cast<bool>(source_.texture), "acquire a texture before presenting it");
+  void present() override {
     flushQueue();
     // A window that changes again meanwhile loses this frame. Its host is about to hear of that, and draws another.
     for (int attempt = 0; attempt < 2; ++attempt) {
@@ -141,8 +132,8 @@ class Swapchain::Platform {
   };
 
   [[nodiscard]] Owned<VkSemaphore> createSemaphore() const {
-    return gpu::create(vulkan_.device, VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
-                       VK(vulkan_, vkCreateSemaphore), VK(vulkan_, vkDestroySemaphore));
+    return create(vulkan_.device, VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
+                  VK(vulkan_, vkCreateSemaphore), VK(vulkan_, vkDestroySemaphore));
   }
 
   /// Waits until vkd3d has handed all the host's lists to Vulkan.
@@ -182,8 +173,7 @@ class Swapchain::Platform {
                                         .presentMode = VK_PRESENT_MODE_FIFO_KHR,
                                         .clipped = VK_TRUE,
                                         .oldSwapchain = swapchain_.get()};
-    swapchain_ =
-        gpu::create(vulkan_.device, info, VK(vulkan_, vkCreateSwapchainKHR), VK(vulkan_, vkDestroySwapchainKHR));
+    swapchain_ = create(vulkan_.device, info, VK(vulkan_, vkCreateSwapchainKHR), VK(vulkan_, vkDestroySwapchainKHR));
 
     const auto listImages = VK(vulkan_, vkGetSwapchainImagesKHR);
     std::uint32_t count = 0;
@@ -265,17 +255,10 @@ class Swapchain::Platform {
   std::uint64_t flushes_ = 0;
 };
 
-Swapchain::Swapchain(const Device& device, const NativeWindow& window)
-    : platform_(std::make_unique<Platform>(device, window)) {}
-Swapchain::~Swapchain() = default;
+}  // namespace
 
-HostTexture Swapchain::acquire(std::uint32_t width, std::uint32_t height) {
-  gpu::require(width != 0 && height != 0, "a swapchain's width and height must be positive");
-  return platform_->acquire(width, height);
+std::unique_ptr<PlatformSwapchain> createSwapchain(const Device& device, const NativeWindow& window) {
+  return std::make_unique<VulkanSwapchain>(device, window);
 }
 
-void Swapchain::present() {
-  platform_->present();
-}
-
-}  // namespace tessera
+}  // namespace tessera::gpu

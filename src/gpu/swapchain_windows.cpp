@@ -1,18 +1,17 @@
 // A flip-model swapchain of DXGI.
-#include <tessera/swapchain.hpp>
+#include "gpu/platform_swapchain.hpp"
 // DXGI must follow tessera/d3d12.hpp.
 #include <dxgi1_4.h>
 
 #include "gpu/check.hpp"
 
-namespace tessera {
+namespace tessera::gpu {
+namespace {
 
-using gpu::check;
-
-class Swapchain::Platform {
+class DxgiSwapchain final : public PlatformSwapchain {
  public:
-  Platform(const Device& device, const NativeWindow& window) : device_(device) {
-    gpu::require(window.system == NativeWindow::System::win32, "the window is not one of Win32");
+  DxgiSwapchain(const Device& device, const NativeWindow& window) : device_(device) {
+    require(window.system == NativeWindow::System::win32, "the window is not one of Win32");
     auto* const handle = reinterpret_cast<HWND>(window.window);  // NOLINT(performance-no-int-to-ptr)
     Ref<IDXGIFactory2> factory;
     check(CreateDXGIFactory1(IID_PPV_ARGS(factory.put())), "start DXGI");
@@ -29,11 +28,11 @@ class Swapchain::Platform {
     factory->MakeWindowAssociation(handle, DXGI_MWA_NO_ALT_ENTER);
     check(device.get()->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(fence_.put())), "create a fence");
   }
-  Platform(const Platform&) = delete;
-  Platform& operator=(const Platform&) = delete;
-  ~Platform() { drainQueue(); }
+  DxgiSwapchain(const DxgiSwapchain&) = delete;
+  DxgiSwapchain& operator=(const DxgiSwapchain&) = delete;
+  ~DxgiSwapchain() override { drainQueue(); }
 
-  HostTexture acquire(std::uint32_t width, std::uint32_t height) {
+  ID3D12Resource* acquire(std::uint32_t width, std::uint32_t height) override {
     buffer_ = {};
     if (width != width_ || height != height_) {
       drainQueue();
@@ -43,13 +42,10 @@ class Swapchain::Platform {
     }
     check(swapchain_->GetBuffer(swapchain_->GetCurrentBackBufferIndex(), IID_PPV_ARGS(buffer_.put())),
           "get the swapchain's buffer");
-    return {buffer_.get(), D3D12_RESOURCE_STATE_PRESENT};
+    return buffer_.get();
   }
 
-  void present() {
-    gpu::require(static_cast<bool>(buffer_), "acquire a texture before presenting it");
-    check(swapchain_->Present(1, 0), "present a frame");
-  }
+  void present() override { check(swapchain_->Present(1, 0), "present a frame"); }
 
  private:
   void drainQueue() noexcept {
@@ -64,17 +60,10 @@ class Swapchain::Platform {
   std::uint32_t width_ = 0, height_ = 0;
 };
 
-Swapchain::Swapchain(const Device& device, const NativeWindow& window)
-    : platform_(std::make_unique<Platform>(device, window)) {}
-Swapchain::~Swapchain() = default;
+}  // namespace
 
-HostTexture Swapchain::acquire(std::uint32_t width, std::uint32_t height) {
-  gpu::require(width != 0 && height != 0, "a swapchain's width and height must be positive");
-  return platform_->acquire(width, height);
+std::unique_ptr<PlatformSwapchain> createSwapchain(const Device& device, const NativeWindow& window) {
+  return std::make_unique<DxgiSwapchain>(device, window);
 }
 
-void Swapchain::present() {
-  platform_->present();
-}
-
-}  // namespace tessera
+}  // namespace tessera::gpu

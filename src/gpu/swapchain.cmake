@@ -1,6 +1,0 @@
-if(WIN32)
-  tessera_library(swapchain swapchain_windows.cpp)
-else()
-  tessera_library(swapchain swapchain_vkd3d.cpp vulkan_surface.cpp)
-endif()
-target_link_libraries(tessera_swapchain PUBLIC tessera::gpu tessera::scene)
