@@ -5,10 +5,6 @@
 #include <stdexcept>
 #include <string>
 
-#ifndef _WIN32
-#include <vkd3d_utils.h>  // D3D12SerializeRootSignature
-#endif
-
 void check(HRESULT result) {
   if (FAILED(result)) throw std::runtime_error("a Direct3D call failed with " + std::to_string(result));
 }

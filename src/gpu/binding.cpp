@@ -7,12 +7,7 @@ UINT elementCount(const ViewDesc& view) {
   return view.count != 0 ? view.count : static_cast<UINT>(view.resource->GetDesc().Width / view.stride - view.first);
 }
 
-UINT structureStride(const ViewDesc& view) {
-  return view.format == DXGI_FORMAT_UNKNOWN ? view.stride : 0;
-}
-
-}  // namespace
-
+// The format in which shaders read a texture; unknown for a depth format that is not typeless.
 DXGI_FORMAT readableFormat(DXGI_FORMAT format) {
   switch (format) {
     case DXGI_FORMAT_R32_TYPELESS:
@@ -33,6 +28,8 @@ DXGI_FORMAT readableFormat(DXGI_FORMAT format) {
   }
 }
 
+}  // namespace
+
 Binding texture(Bindable texture, std::uint32_t firstMip, std::uint32_t mips) {
   if (texture.resource == nullptr) return {{nullptr, ViewDesc::Kind::texture, DXGI_FORMAT_R8G8B8A8_UNORM}};
   const D3D12_RESOURCE_DESC desc = texture.resource->GetDesc();
@@ -47,7 +44,7 @@ void writeReadView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIP
   switch (view.kind) {
     case ViewDesc::Kind::buffer:
       desc.ViewDimension = D3D12_SRV_DIMENSION_BUFFER;
-      desc.Buffer = {view.first, elementCount(view), structureStride(view)};
+      desc.Buffer = {view.first, elementCount(view)};
       break;
     case ViewDesc::Kind::texture:
       desc.ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2D;
@@ -72,7 +69,7 @@ void writeWriteView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRI
   D3D12_UNORDERED_ACCESS_VIEW_DESC desc{.Format = view.format};
   if (view.kind == ViewDesc::Kind::buffer) {
     desc.ViewDimension = D3D12_UAV_DIMENSION_BUFFER;
-    desc.Buffer = {view.first, elementCount(view), structureStride(view)};
+    desc.Buffer = {view.first, elementCount(view)};
   } else if (view.kind == ViewDesc::Kind::texture) {
     desc.ViewDimension = D3D12_UAV_DIMENSION_TEXTURE2D;
     desc.Texture2D = {view.first};

@@ -1,6 +1,6 @@
 // How a shader sees a resource. Whether it reads or writes follows from the list that a Binding is given in.
 //
-// Prefer typed buffers where speed matters: vkd3d reads a structured buffer one word at a time.
+// All buffers are typed, as vkd3d reads a structured buffer one word at a time.
 #pragma once
 
 #include <cstdint>
@@ -37,12 +37,6 @@ struct Binding {
   Resource* tracked = nullptr;
 };
 
-/// StructuredBuffer<Element>.
-template <class Element>
-Binding structured(Bindable buffer, std::uint32_t first = 0) {
-  return {{buffer.resource, ViewDesc::Kind::buffer, DXGI_FORMAT_UNKNOWN, sizeof(Element), first}, buffer.tracked};
-}
-
 /// Buffer<uint>, which also has atomics.
 inline Binding uints(Bindable buffer, std::uint32_t first = 0) {
   return {{buffer.resource, ViewDesc::Kind::buffer, DXGI_FORMAT_R32_UINT, 4, first}, buffer.tracked};
@@ -65,9 +59,6 @@ inline Binding float4s(Bindable buffer, std::uint32_t first = 0) {
 
 /// Texture2D or Texture2DMS, as the resource is; a null one reads as zero. A typeless depth buffer gives its depth.
 Binding texture(Bindable texture, std::uint32_t firstMip = 0, std::uint32_t mips = 0);
-
-/// The format in which shaders read a texture; unknown for a depth format that is not typeless.
-DXGI_FORMAT readableFormat(DXGI_FORMAT format);
 
 void writeReadView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIPTOR_HANDLE where);
 void writeWriteView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIPTOR_HANDLE where);

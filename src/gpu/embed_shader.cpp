@@ -5,22 +5,20 @@
 #include <tessera/error.hpp>
 
 #include "gpu/shader_compiler.hpp"
+#include "gpu/utf8.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 using namespace tessera;
+using gpu::fromUtf8;
 
 constexpr const char* usage =
     "usage: tessera_embed_shader HEADER NAMESPACE::NAME FILE vs|ps|cs ENTRY [-DNAME[=VALUE]] [-IFOLDER] [-WX]";
 
-fs::path pathOf(std::string_view utf8) {
-  return std::u8string(utf8.begin(), utf8.end());
-}
-
 void write(const std::string& file, const std::string& text) {
-  fs::create_directories(fs::absolute(pathOf(file)).parent_path());
-  std::ofstream out(pathOf(file), std::ios::binary);
+  fs::create_directories(fs::absolute(fromUtf8(file)).parent_path());
+  std::ofstream out(fromUtf8(file), std::ios::binary);
   if (!(out << text << std::flush)) throw Error("cannot write " + file);
 }
 
@@ -54,7 +52,7 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() < 5 || arguments[1].find("::") == std::string::npos) throw Error(usage);
   const std::string& header = arguments[0];
-  const std::optional<gpu::ShaderSource> source = gpu::readShaderSource(pathOf(arguments[2]));
+  const std::optional<gpu::ShaderSource> source = gpu::readShaderSource(fromUtf8(arguments[2]));
   if (!source) throw Error("cannot read " + arguments[2]);
 
   gpu::ShaderRequest request{*source, arguments[3], arguments[4]};
@@ -63,7 +61,7 @@ int main(int argc, char** argv) try {
     if (option.starts_with("-D")) {
       request.defines.push_back(option.substr(2) + (option.find('=') == std::string::npos ? "=1" : ""));
     } else if (option.starts_with("-I")) {
-      folders.push_back(pathOf(option.substr(2)));
+      folders.push_back(fromUtf8(option.substr(2)));
     } else if (option == "-WX") {
       request.warningsAreErrors = true;
     } else {
@@ -73,9 +71,9 @@ int main(int argc, char** argv) try {
 
   std::vector<std::string> read{source->name};
   request.findInclude = [&](const std::string& name, const std::string& includer) -> std::optional<gpu::ShaderSource> {
-    folders.front() = pathOf(includer).parent_path();
+    folders.front() = fromUtf8(includer).parent_path();
     for (const fs::path& folder : folders) {
-      if (auto found = gpu::readShaderSource(folder / pathOf(name))) {
+      if (auto found = gpu::readShaderSource(folder / fromUtf8(name))) {
         read.push_back(found->name);
         return found;
       }

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "gpu/check.hpp"
-#include "gpu/platform.hpp"
 #include "gpu/resource.hpp"
 
 namespace tessera::gpu {
@@ -66,9 +65,12 @@ Ref<ID3D12RootSignature> RootLayout::create(ID3D12Device* device) const {
     descs.push_back(desc);
     if (!ranges.empty()) descs.back().DescriptorTable = {static_cast<UINT>(ranges.size()), ranges.data()};
   }
-  const Ref<ID3DBlob> blob =
-      serializeRootSignature({static_cast<UINT>(descs.size()), descs.data(), static_cast<UINT>(samplers_.size()),
-                              samplers_.data(), D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT});
+  const D3D12_ROOT_SIGNATURE_DESC whole{static_cast<UINT>(descs.size()), descs.data(),
+                                        static_cast<UINT>(samplers_.size()), samplers_.data(),
+                                        D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT};
+  Ref<ID3DBlob> blob;
+  check(D3D12SerializeRootSignature(&whole, D3D_ROOT_SIGNATURE_VERSION_1, blob.put(), nullptr),
+        "serialize a root signature");
   Ref<ID3D12RootSignature> root;
   check(device->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), IID_PPV_ARGS(root.put())),
         "create a root signature");

@@ -24,8 +24,6 @@ Adapter describeAdapter(ID3D12Device* device);
 /// False where SetPredication would be ignored.
 bool supportsPredication(ID3D12Device* device);
 
-Ref<ID3DBlob> serializeRootSignature(const D3D12_ROOT_SIGNATURE_DESC& desc);
-
 /// Names the commands recorded while it lives, for PIX and RenderDoc. `name` is an ASCII literal.
 class Marker {
  public:

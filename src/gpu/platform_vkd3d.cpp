@@ -146,13 +146,6 @@ bool supportsPredication(ID3D12Device* device) {
   return getDeviceProc(vkd3d_get_vk_device(device), "vkCmdBeginConditionalRenderingEXT") != nullptr;
 }
 
-Ref<ID3DBlob> serializeRootSignature(const D3D12_ROOT_SIGNATURE_DESC& desc) {
-  Ref<ID3DBlob> blob;
-  check(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1, blob.put(), nullptr),
-        "serialize a root signature");
-  return blob;
-}
-
 // vkd3d does not implement events.
 Marker::Marker(ID3D12GraphicsCommandList* list, std::string_view /*name*/) : list_(list) {}
 Marker::~Marker() {}

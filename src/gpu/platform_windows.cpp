@@ -11,7 +11,7 @@
 
 #include "gpu/check.hpp"
 #include "gpu/runtime_log.hpp"
-#include "gpu/windows_text.hpp"
+#include "gpu/utf8.hpp"
 
 namespace tessera::gpu {
 
@@ -123,13 +123,6 @@ Adapter describeAdapter(ID3D12Device* device) {
 
 bool supportsPredication(ID3D12Device* /*device*/) {
   return true;
-}
-
-Ref<ID3DBlob> serializeRootSignature(const D3D12_ROOT_SIGNATURE_DESC& desc) {
-  Ref<ID3DBlob> blob;
-  check(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1, blob.put(), nullptr),
-        "serialize a root signature");
-  return blob;
 }
 
 // The record that PIXBeginEvent of pix3.h writes, so that no PIX library is needed. The debug layer reports the

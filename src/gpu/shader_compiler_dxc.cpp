@@ -5,7 +5,7 @@
 
 #include "gpu/dxc_interfaces.hpp"
 #include "gpu/shader_compiler.hpp"
-#include "gpu/windows_text.hpp"
+#include "gpu/utf8.hpp"
 
 namespace tessera::gpu {
 namespace {
@@ -97,10 +97,10 @@ std::string messagesOf(dxc::Outcome& outcome, const std::string& file) {
 }  // namespace
 
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request) {
-  std::vector<std::wstring> arguments{L"-T", toUtf16(request.stage + "_6_0"), L"-E", toUtf16(request.entry),
+  std::vector<std::wstring> arguments{L"-T", fromUtf8(request.stage + "_6_0"), L"-E", fromUtf8(request.entry),
                                       L"-Qstrip_reflect"};
   if (request.warningsAreErrors) arguments.emplace_back(L"-WX");
-  for (const std::string& define : request.defines) arguments.push_back(toUtf16("-D" + define));
+  for (const std::string& define : request.defines) arguments.push_back(fromUtf8("-D" + define));
   std::vector<LPCWSTR> pointers(arguments.size());
   std::ranges::transform(arguments, pointers.begin(), [](const std::wstring& argument) { return argument.c_str(); });
 

@@ -7,18 +7,6 @@
 
 namespace tessera::gpu {
 
-Float4x4 multiply(const Float4x4& left, const Float4x4& right) {
-  Float4x4 product{};
-  for (std::size_t column = 0; column < 4; ++column) {
-    for (std::size_t row = 0; row < 4; ++row) {
-      double sum = 0.0;
-      for (std::size_t k = 0; k < 4; ++k) sum += static_cast<double>(left[4 * k + row]) * right[4 * column + k];
-      product[4 * column + row] = static_cast<float>(sum);
-    }
-  }
-  return product;
-}
-
 // Gauss-Jordan elimination. The passes use no maths library, so that a host's own never clashes with one.
 Float4x4 inverse(const Float4x4& matrix) {
   std::array<std::array<double, 8>, 4> rows{};
@@ -61,6 +49,13 @@ void validate(const View& view) {
   // depth = constant + projection[14] / w
   require(!isPerspective(projection) || (projection[14] > 0.0F) == view.reversedDepth,
           "View::reversedDepth does not agree with View::clipFromView");
+}
+
+void validate(const Box& box) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    require(std::isfinite(box.low[axis]) && std::isfinite(box.high[axis]) && box.low[axis] <= box.high[axis],
+            "a Box must be finite, with `low` not above `high`");
+  }
 }
 
 DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport) {

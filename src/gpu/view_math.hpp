@@ -1,11 +1,11 @@
-// What the passes work out from a host's View and depth buffer.
+// What the passes work out from a host's View, boxes and depth buffer.
 #pragma once
 
+#include <tessera/box.hpp>
 #include <tessera/pass.hpp>
 
 namespace tessera::gpu {
 
-Float4x4 multiply(const Float4x4& left, const Float4x4& right);
 /// Worked out in doubles. Throws Error for a matrix that has none.
 Float4x4 inverse(const Float4x4& matrix);
 
@@ -15,6 +15,8 @@ inline bool isPerspective(const Float4x4& clipFromView) {
 
 /// Throws Error for a view that breaks View's contract.
 void validate(const View& view);
+/// Throws Error for a box that is inside out or not finite.
+void validate(const Box& box);
 
 struct DepthInfo {
   std::uint32_t samples = 1;

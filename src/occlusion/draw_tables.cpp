@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "gpu/view_math.hpp"
 #include "occlusion/recording.hpp"
 
 namespace tessera::occlusion {
@@ -40,7 +41,7 @@ void validateMesh(const IndirectMesh& mesh) {
   require(!mesh.parts.empty(), "an IndirectMesh needs a part");
   require(mesh.batch < mostEntries, "number batches densely, from 0");
   for (const MeshPart& part : mesh.parts) {
-    validate(part.bounds);
+    gpu::validate(part.bounds);
     require(mesh.triangleCulling == TriangleCulling::off ||
                 (mesh.primitives == Primitives::triangles && part.indexCount / 3 <= hlsl::partTriangles),
             "triangle culling needs triangles, in parts of at most mostTrianglesInPart: see splitIntoParts");

@@ -38,7 +38,7 @@ float depthStepOf(DXGI_FORMAT format) {
 }
 
 void validate(const QueryBox& box) {
-  occlusion::validate(box.bounds);
+  gpu::validate(box.bounds);
   const Float4x4& matrix = box.worldFromBox;
   require(std::ranges::all_of(matrix, [](float value) { return std::isfinite(value); }) && matrix[3] == 0.0F &&
               matrix[7] == 0.0F && matrix[11] == 0.0F,

@@ -1,7 +1,6 @@
 #include "occlusion/recording.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tessera/predication.hpp>
 
 #include "gpu/check.hpp"
@@ -21,13 +20,6 @@ std::uint64_t bufferBytes(ID3D12Resource* buffer) {
 
 bool allowsUnorderedAccess(ID3D12Resource* buffer) {
   return (buffer->GetDesc().Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS) != 0;
-}
-
-void validate(const Box& box) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    gpu::require(std::isfinite(box.low[axis]) && std::isfinite(box.high[axis]) && box.low[axis] <= box.high[axis],
-                 "a Box must be finite, with `low` not above `high`");
-  }
 }
 
 void include(Box& box, const Float3& point) {

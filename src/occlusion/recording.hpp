@@ -18,9 +18,6 @@ void beginUnpredicated(gpu::Context& context, ID3D12GraphicsCommandList* list, c
 std::uint64_t bufferBytes(ID3D12Resource* buffer);
 bool allowsUnorderedAccess(ID3D12Resource* buffer);
 
-/// Throws Error for a box that is inside out or not finite.
-void validate(const Box& box);
-
 /// Grows `box` to hold the point.
 void include(Box& box, const Float3& point);
 

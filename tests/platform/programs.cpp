@@ -5,14 +5,11 @@
 #include <iterator>
 #include <random>
 
+#include "gpu/utf8.hpp"
+
 namespace tessera::test {
-namespace {
 
-std::filesystem::path fromUtf8(const std::string& text) {
-  return std::u8string(text.begin(), text.end());
-}
-
-}  // namespace
+using gpu::fromUtf8;
 
 ProgramTest::ProgramTest()
     : folder_(std::filesystem::temp_directory_path() /
@@ -26,8 +23,7 @@ ProgramTest::~ProgramTest() {
 }
 
 std::string ProgramTest::path(const std::string& file) const {
-  const std::u8string text = (folder_ / fromUtf8(file)).generic_u8string();
-  return {text.begin(), text.end()};
+  return gpu::toGenericUtf8(folder_ / fromUtf8(file));
 }
 
 void ProgramTest::write(const std::string& file, const std::string& text) const {

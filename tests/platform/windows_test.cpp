@@ -2,7 +2,7 @@
 #include <tessera/error.hpp>
 #include <tessera/material_shader.hpp>
 
-#include "gpu/windows_text.hpp"
+#include "gpu/utf8.hpp"
 #include "platform/programs.hpp"
 
 namespace tessera::test {
@@ -12,7 +12,8 @@ using Dxc = ProgramTest;
 
 TEST_F(Dxc, CompilesEveryExampleMaterial) {
   int count = 0;
-  for (const auto& file : std::filesystem::directory_iterator(gpu::toUtf16(TESSERA_SOURCE_DIR "/examples/materials"))) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(gpu::fromUtf8(TESSERA_SOURCE_DIR "/examples/materials"))) {
     if (file.path().extension() != ".hlsl") continue;
     EXPECT_NE(compileMaterialShader(file.path()), nullptr);
     ++count;
@@ -23,7 +24,7 @@ TEST_F(Dxc, CompilesEveryExampleMaterial) {
 TEST_F(Dxc, NamesTheUsersFileAndLine) {
   write("broken.hlsl", "void customSurface(inout Surface surface) {\n  surface.roughness = nothing;\n}\n");
   try {
-    compileMaterialShader(gpu::toUtf16(path("broken.hlsl")));
+    compileMaterialShader(gpu::fromUtf8(path("broken.hlsl")));
     ADD_FAILURE() << "it compiled";
   } catch (const Error& error) {
     EXPECT_EQ(error.what(), path("broken.hlsl") + ":2: use of undeclared identifier 'nothing'");
