@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <tessera/d3d12.hpp>
 #include <tessera/error.hpp>
@@ -28,7 +29,7 @@ struct DeviceOptions {
   /// Turns on the debug layer (Windows) or the Vulkan validation layers (Linux), if they are installed.
   /// On Windows, set it before the process has any device: the runtime removes those that exist.
   bool debug = false;
-  /// Hears the runtime, on any thread. The device created last hears all of it.
+  /// Hears the runtime, on any thread, while the Device lives. Of several that listen, the newest hears all of it.
   MessageCallback onMessage;
 };
 
@@ -47,6 +48,7 @@ class Device {
   [[nodiscard]] std::vector<std::uint32_t> sampleCounts() const;
 
  private:
+  std::shared_ptr<const MessageCallback> listener_;
   Ref<ID3D12Device> device_;
   Ref<ID3D12CommandQueue> queue_;
   Adapter adapter_;

@@ -4,6 +4,7 @@
 
 #include "gpu/check.hpp"
 #include "gpu/platform.hpp"
+#include "gpu/runtime_log.hpp"
 
 namespace tessera {
 namespace {
@@ -17,16 +18,16 @@ Choices fastestFirst(Choices choices) {
   return choices;
 }
 
-Choices allAdapters(const DeviceOptions& options) {
-  Choices choices = fastestFirst(gpu::systemAdapters(options));
+Choices allAdapters(bool debug) {
+  Choices choices = fastestFirst(gpu::systemAdapters(debug));
   if (choices.empty() || choices.back().adapter.kind != AdapterKind::cpu) {
-    std::ranges::move(gpu::fallbackAdapters(options), std::back_inserter(choices));
+    std::ranges::move(gpu::fallbackAdapters(debug), std::back_inserter(choices));
   }
   return choices;
 }
 
 Ref<ID3D12Device> createNamed(const DeviceOptions& options) {
-  const Choices choices = allAdapters(options);
+  const Choices choices = allAdapters(options.debug);
   const std::string& wanted = options.adapter;
   for (std::size_t index = 0; index < choices.size(); ++index) {
     if (wanted == std::to_string(index)) return choices[index].createDevice();
@@ -46,7 +47,7 @@ Ref<ID3D12Device> createNamed(const DeviceOptions& options) {
 Ref<ID3D12Device> createFastest(const DeviceOptions& options) {
   std::string cause = "there is no graphics driver, and no CPU driver; ./run fetches one";
   for (const auto find : {gpu::systemAdapters, gpu::fallbackAdapters}) {
-    for (const gpu::AdapterChoice& choice : fastestFirst(find(options))) {
+    for (const gpu::AdapterChoice& choice : fastestFirst(find(options.debug))) {
       try {
         return choice.createDevice();
       } catch (const Error& error) {
@@ -62,12 +63,13 @@ Ref<ID3D12Device> createFastest(const DeviceOptions& options) {
 
 std::vector<Adapter> listAdapters() {
   std::vector<Adapter> adapters;
-  for (const gpu::AdapterChoice& choice : allAdapters({})) adapters.push_back(choice.adapter);
+  for (const gpu::AdapterChoice& choice : allAdapters(/*debug=*/false)) adapters.push_back(choice.adapter);
   return adapters;
 }
 
 Device::Device(const DeviceOptions& options)
-    : device_(options.adapter.empty() ? createFastest(options) : createNamed(options)),
+    : listener_(gpu::listenToRuntime(options.onMessage)),
+      device_(options.adapter.empty() ? createFastest(options) : createNamed(options)),
       adapter_(gpu::describeAdapter(device_.get())) {
   const D3D12_COMMAND_QUEUE_DESC desc{.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
   gpu::check(device_->CreateCommandQueue(&desc, IID_PPV_ARGS(queue_.put())), "create a command queue");

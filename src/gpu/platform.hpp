@@ -14,10 +14,10 @@ struct AdapterChoice {
   std::function<Ref<ID3D12Device>()> createDevice;
 };
 
-/// The adapters of the system's drivers.
-std::vector<AdapterChoice> systemAdapters(const DeviceOptions& options);
+/// The adapters of the system's drivers. `debug` is that of DeviceOptions.
+std::vector<AdapterChoice> systemAdapters(bool debug);
 /// The adapter that needs no GPU, if there is one: WARP, or the CPU driver that set-up fetched.
-std::vector<AdapterChoice> fallbackAdapters(const DeviceOptions& options);
+std::vector<AdapterChoice> fallbackAdapters(bool debug);
 
 Adapter describeAdapter(ID3D12Device* device);
 

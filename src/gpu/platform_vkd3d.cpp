@@ -25,13 +25,10 @@ using Instance = std::shared_ptr<vkd3d_instance>;
 // Private data on our devices: the vkGetInstanceProcAddr that they were made with.
 constexpr GUID driverKey{0x6f1d3c52, 0x8a47, 0x4be0, {0x9d, 0x31, 0x52, 0xc7, 0x0e, 0x64, 0xa9, 0x1b}};
 
-void listen(const MessageCallback& callback) {
-  listenToRuntime(callback);
-  vkd3d_utils_set_log_callback([](const char* format, va_list arguments) {
-    std::array<char, 1024> line{};
-    std::vsnprintf(line.data(), line.size(), format, arguments);
-    reportFromRuntime(Severity::debug, line.data());
-  });
+void onLog(const char* format, va_list arguments) {
+  std::array<char, 1024> line{};
+  std::vsnprintf(line.data(), line.size(), format, arguments);
+  reportFromRuntime(Severity::debug, line.data());
 }
 
 Instance createInstance(PFN_vkGetInstanceProcAddr getProc) {
@@ -128,12 +125,12 @@ PFN_vkGetInstanceProcAddr driverOf(ID3D12Device* device) {
   return SUCCEEDED(device->GetPrivateData(driverKey, &size, &getProc)) ? getProc : systemDrivers(false);
 }
 
-std::vector<AdapterChoice> systemAdapters(const DeviceOptions& options) {
-  listen(options.onMessage);
-  return adaptersOf(systemDrivers(options.debug));
+std::vector<AdapterChoice> systemAdapters(bool debug) {
+  vkd3d_utils_set_log_callback(onLog);
+  return adaptersOf(systemDrivers(debug));
 }
 
-std::vector<AdapterChoice> fallbackAdapters(const DeviceOptions& /*options*/) {
+std::vector<AdapterChoice> fallbackAdapters(bool /*debug*/) {
   return adaptersOf(cpuDriver());
 }
 

@@ -95,23 +95,22 @@ AdapterChoice choiceOf(IDXGIAdapter1* source, bool debug) {
 
 }  // namespace
 
-std::vector<AdapterChoice> systemAdapters(const DeviceOptions& options) {
-  listenToRuntime(options.onMessage);
-  if (options.debug) enableDebugLayer();
+std::vector<AdapterChoice> systemAdapters(bool debug) {
+  if (debug) enableDebugLayer();
   const Ref<IDXGIFactory4> factory = createFactory();
   std::vector<AdapterChoice> choices;
   Ref<IDXGIAdapter1> adapter;
   for (UINT index = 0; SUCCEEDED(factory->EnumAdapters1(index, adapter.put())); ++index) {
     if (describe(adapter.get(), nullptr).kind == AdapterKind::cpu) continue;
-    choices.push_back(choiceOf(adapter.get(), options.debug));
+    choices.push_back(choiceOf(adapter.get(), debug));
   }
   return choices;
 }
 
-std::vector<AdapterChoice> fallbackAdapters(const DeviceOptions& options) {
+std::vector<AdapterChoice> fallbackAdapters(bool debug) {
   Ref<IDXGIAdapter1> warp;
   if (FAILED(createFactory()->EnumWarpAdapter(IID_PPV_ARGS(warp.put())))) return {};
-  return {choiceOf(warp.get(), options.debug)};
+  return {choiceOf(warp.get(), debug)};
 }
 
 Adapter describeAdapter(ID3D12Device* device) {

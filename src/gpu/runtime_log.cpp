@@ -1,22 +1,30 @@
 #include "gpu/runtime_log.hpp"
 
 #include <mutex>
+#include <vector>
 
 namespace tessera::gpu {
 namespace {
 std::mutex listenerMutex;
-MessageCallback listener;
+std::vector<std::weak_ptr<const MessageCallback>> listeners;  // the newest first
 }  // namespace
 
-void listenToRuntime(const MessageCallback& callback) {
+std::shared_ptr<const MessageCallback> listenToRuntime(const MessageCallback& callback) {
+  if (!callback) return {};
+  auto listener = std::make_shared<const MessageCallback>(callback);
   const std::scoped_lock lock(listenerMutex);
-  listener = callback;
+  std::erase_if(listeners, [](const auto& known) { return known.expired(); });
+  listeners.insert(listeners.begin(), listener);
+  return listener;
 }
 
 void reportFromRuntime(Severity severity, std::string_view text) {
   while (text.ends_with('\n')) text.remove_suffix(1);
+  if (text.empty()) return;
   const std::scoped_lock lock(listenerMutex);
-  if (listener && !text.empty()) listener(severity, text);
+  for (const auto& known : listeners) {
+    if (const auto listener = known.lock()) return (*listener)(severity, text);
+  }
 }
 
 }  // namespace tessera::gpu

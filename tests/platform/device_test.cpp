@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <tessera/device.hpp>
 
+#include "gpu/runtime_log.hpp"
+
 namespace tessera::test {
 namespace {
 
@@ -16,7 +18,15 @@ TEST(Adapters, EachIsFoundByItsIndexAndByItsName) {
     EXPECT_EQ(Device({.adapter = std::to_string(index)}).adapter().name, adapters[index].name);
     EXPECT_EQ(Device({.adapter = adapters[index].name}).adapter().kind, adapters[index].kind);
   }
-  EXPECT_THROW(Device({.adapter = "no such card"}), Error);
+}
+
+TEST(Adapters, AnUnknownOneIsRefusedWithTheNamesOfTheKnown) {
+  try {
+    const Device unknown(DeviceOptions{.adapter = "no such card"});
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_NE(std::string(error.what()).find(listAdapters().at(0).name), std::string::npos);
+  }
 }
 
 TEST(Adapters, AHostsQueueLeadsBackToItsDeviceAndAdapter) {
@@ -24,6 +34,30 @@ TEST(Adapters, AHostsQueueLeadsBackToItsDeviceAndAdapter) {
   const Device shared(own.queue());
   EXPECT_EQ(shared.get(), own.get());
   EXPECT_EQ(shared.adapter().name, own.adapter().name);
+}
+
+TEST(Device, HearsTheRuntimeWhileItLivesUnlessANewerOneListens) {
+  std::string heard;
+  const auto listenAs = [&](char name) {
+    const auto hear = [&heard, name](Severity, std::string_view text) {
+      if (text == "remark") heard += name;
+    };
+    return Device({.onMessage = hear});
+  };
+  const auto remark = [] { gpu::reportFromRuntime(Severity::debug, "remark\n"); };
+  {
+    const Device first = listenAs('a');
+    listAdapters();
+    const Device deaf;
+    remark();
+    {
+      const Device second = listenAs('b');
+      remark();
+    }
+    remark();
+  }
+  remark();
+  EXPECT_EQ(heard, "aba");
 }
 
 }  // namespace

@@ -56,14 +56,5 @@ TEST(Context, RefusesAnUnfitDescriptorRangeAndClock) {
   host.frame([&](auto* list, auto&) { EXPECT_THROW(host.context.begin(list, {3, 3}), Error); });
 }
 
-TEST(Device, AnUnknownAdapterIsRefusedWithTheNamesOfTheKnown) {
-  try {
-    const Device unknown(DeviceOptions{.adapter = "no such card"});
-    FAIL();
-  } catch (const Error& error) {
-    EXPECT_NE(std::string(error.what()).find(listAdapters().at(0).name), std::string::npos);
-  }
-}
-
 }  // namespace
 }  // namespace tessera::test
