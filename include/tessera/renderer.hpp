@@ -109,6 +109,7 @@ struct HostTexture {
 
 class Renderer {
  public:
+  /// Throws Error for a device below resource binding tier 2.
   explicit Renderer(const Device& device, const RendererOptions& options = {});
   Renderer(Renderer&&) noexcept;
   Renderer& operator=(Renderer&&) noexcept;

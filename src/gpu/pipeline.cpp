@@ -16,6 +16,16 @@ void adopt(ID3D12PipelineState* pipeline, ID3D12RootSignature* root, std::string
   setName(pipeline, name);
 }
 
+// The runtime would only call the root signature an invalid argument.
+void requireSamplers(ID3D12Device* device, std::size_t count) {
+  if (count <= D3D12_COMMONSHADER_SAMPLER_SLOT_COUNT) return;
+  D3D12_FEATURE_DATA_D3D12_OPTIONS options{};
+  check(device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS, &options, sizeof options), "describe the device");
+  require(options.ResourceBindingTier >= D3D12_RESOURCE_BINDING_TIER_2,
+          "the adapter has resource binding tier 1, and shaders with more than 16 samplers need tier 2: "
+          "choose another adapter");
+}
+
 }  // namespace
 
 RootLayout& RootLayout::constantBuffer(UINT shaderRegister, UINT space) {
@@ -40,6 +50,7 @@ RootLayout& RootLayout::table(UINT reads, UINT writes, UINT space) {
 }
 
 RootLayout& RootLayout::samplerTable(UINT count, UINT space) {
+  samplersInTables_ += count;
   parameters_.push_back(
       {{D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE}, {{D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER, count, 0, space, 0}}});
   return *this;
@@ -60,6 +71,7 @@ RootLayout& RootLayout::sampler(D3D12_FILTER filter, UINT shaderRegister, UINT s
 }
 
 Ref<ID3D12RootSignature> RootLayout::create(ID3D12Device* device) const {
+  requireSamplers(device, samplersInTables_ + samplers_.size());
   std::vector<D3D12_ROOT_PARAMETER> descs;
   for (const auto& [desc, ranges] : parameters_) {
     descs.push_back(desc);

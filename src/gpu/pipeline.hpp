@@ -22,6 +22,7 @@ class RootLayout {
   /// A static sampler that clamps. A comparison filter passes where the reference is at least the texel.
   RootLayout& sampler(D3D12_FILTER filter, UINT shaderRegister, UINT space = 0);
 
+  /// Throws Error if it has more samplers than the device's resource binding tier allows.
   [[nodiscard]] Ref<ID3D12RootSignature> create(ID3D12Device* device) const;
 
  private:
@@ -31,6 +32,7 @@ class RootLayout {
   };
   std::vector<Parameter> parameters_;
   std::vector<D3D12_STATIC_SAMPLER_DESC> samplers_;
+  UINT samplersInTables_ = 0;
 };
 
 /// A compute shader with constants in b0, `reads` resources from t0, `writes` from u0, and a trilinear

@@ -3,4 +3,4 @@ tessera_configure(test_support)
 target_include_directories(test_support PRIVATE "${tessera_SOURCE_DIR}/tests")
 target_link_libraries(test_support PUBLIC tessera::gpu)
 
-tessera_tests(gpu SOURCES context_test.cpp LIBRARIES test_support)
+tessera_tests(gpu SOURCES context_test.cpp pipeline_test.cpp LIBRARIES test_support)
