@@ -22,7 +22,6 @@ template <class Number>
 Number parseNumber(std::string_view text, Number low, Number high, const std::string& expected) {
   if (text.starts_with('+')) text.remove_prefix(1);
   Number value{};
-
   const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), value);
   const bool inRange = value >= low && value <= high;  // false for NaN
   if (result.ec != std::errc{} || result.ptr != text.data() + text.size() || !inRange) throw BadValue(expected);

@@ -13,7 +13,6 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr std::uint32_t maxImageSide = 16384;        // Direct3D 12's limit for a texture
 constexpr std::uint32_t maxAddedLights = 8'000'000;  // leaves the renderer room for a scene's own
 constexpr std::uint32_t maxFrame = 9'999'999;
 constexpr double maxCoordinate = 1e15;
@@ -130,8 +129,8 @@ void addPictureOptions(CLI::App& command, Options& options) {
   RenderSettings& settings = options.settings;
   const OptionGroup add(command, "Picture (the first choice is the default)");
   add.value("--size", "WxH", "In pixels (1920x1080)", [&](Text text) {
-    const std::string expected = "WIDTHxHEIGHT, each from 1 to " + std::to_string(maxImageSide);
-    const std::vector<std::uint32_t> sides = parseNumbers(text, 'x', 2, 1U, maxImageSide, expected);
+    const std::string expected = "WIDTHxHEIGHT, each from 1 to " + std::to_string(maxImageSize);
+    const std::vector<std::uint32_t> sides = parseNumbers(text, 'x', 2, 1U, maxImageSize, expected);
     settings.width = sides[0];
     settings.height = sides[1];
   });

@@ -27,13 +27,6 @@ Error notFound(const std::string& sceneName, const std::string& kind, const std:
   return Error{message};
 }
 
-bool isNamed(const AnimationClip& clip, const std::string& name) {
-  return clip.name == name;
-}
-bool isNamed(const NamedCamera& camera, const std::string& name) {
-  return camera.name == name || camera.cameraName == name;
-}
-
 /// The index of the item with this name, or else with this index.
 template <class Item>
 std::size_t findItem(std::span<const Item> items, const std::string& wanted, const std::string& kind,
@@ -64,6 +57,14 @@ std::vector<MaterialHandle> findMaterials(const Scene& scene, const std::string&
 }
 
 }  // namespace
+
+bool isNamed(const AnimationClip& clip, const std::string& name) {
+  return clip.name == name;
+}
+
+bool isNamed(const NamedCamera& camera, const std::string& name) {
+  return camera.name == name || camera.cameraName == name;
+}
 
 std::size_t countLightsWithoutRange(const Scene& scene) {
   std::size_t count = 0;

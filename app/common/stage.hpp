@@ -62,6 +62,10 @@ class Stage {
   double loadMilliseconds_ = 0.0;
 };
 
+/// Whether a command line finds it by this name.
+bool isNamed(const AnimationClip& clip, const std::string& name);
+bool isNamed(const NamedCamera& camera, const std::string& name);
+
 /// The number of point and spot lights with no range, which reach every pixel.
 std::size_t countLightsWithoutRange(const Scene& scene);
 

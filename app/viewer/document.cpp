@@ -16,11 +16,12 @@ std::string titleOf(const std::filesystem::path& file) {
 }
 
 /// The word by which a command line finds this item: its name, unless that would find another.
-template <class Item, class Find>
-std::string wordFor(std::span<const Item> items, std::size_t index, Find isNamed) {
+template <class Item>
+std::string wordFor(std::span<const Item> items, std::size_t index) {
   const std::string& name = items[index].name;
-  const bool usable = !name.empty() && name == app::printable(name) &&
-                      std::ranges::none_of(items.first(index), [&](const Item& item) { return isNamed(item, name); });
+  const bool usable =
+      !name.empty() && name == app::printable(name) &&
+      std::ranges::none_of(items.first(index), [&](const Item& item) { return app::isNamed(item, name); });
   return usable ? name : std::to_string(index);
 }
 
@@ -49,9 +50,8 @@ void Document::open(const std::filesystem::path& file) {
 }
 
 void Document::selectAnimation(std::optional<std::size_t> index) {
-  const auto isNamed = [](const AnimationClip& clip, const std::string& name) { return clip.name == name; };
   app::Options wanted = options;
-  wanted.animation = index ? wordFor(stage().animations(), *index, isNamed) : "";
+  wanted.animation = index ? wordFor(stage().animations(), *index) : "";
   loadScene(std::move(wanted), true);
 }
 
@@ -171,10 +171,7 @@ void Document::setPose(const Pose& pose) {
 }
 
 void Document::selectCamera(std::size_t index) {
-  const auto isNamed = [](const NamedCamera& camera, const std::string& name) {
-    return camera.name == name || camera.cameraName == name;
-  };
-  setCamera({.name = wordFor(stage().cameras(), index, isNamed)});
+  setCamera({.name = wordFor(stage().cameras(), index)});
 }
 
 void Document::setFieldOfView(float yFovRadians) {
