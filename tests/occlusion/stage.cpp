@@ -1,7 +1,5 @@
 #include "occlusion/stage.hpp"
 
-#include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "shaders/stageReadDepth.hpp"
@@ -11,143 +9,12 @@
 namespace tessera::test {
 namespace {
 
-constexpr float nearPlane = 0.5F;
-constexpr float farPlane = 60;
-
-struct Geometry {
-  std::vector<float> positions;
-  Words indices;
-
-  // Counter-clockwise where u runs right and v up.
-  template <class Surface>
-  void addGrid(std::uint32_t cells, Surface surface) {
-    const auto first = static_cast<std::uint32_t>(positions.size() / 3);
-    const auto coordinate = [&](std::uint32_t i) { return 2 * static_cast<float>(i) / static_cast<float>(cells) - 1; };
-    for (std::uint32_t row = 0; row <= cells; ++row) {
-      for (std::uint32_t column = 0; column <= cells; ++column) {
-        const Float3 point = surface(coordinate(column), coordinate(row));
-        positions.insert(positions.end(), point.begin(), point.end());
-        const std::uint32_t corner = first + row * (cells + 1) + column;
-        const std::uint32_t above = corner + cells + 1;
-        if (row < cells && column < cells)
-          indices.insert(indices.end(), {corner, corner + 1, above, above, corner + 1, above + 1});
-      }
-    }
-  }
-};
-
-Geometry geometryOf(Shape shape) {
-  Geometry geometry;
-  if (shape == sheet) geometry.addGrid(48, [](float u, float v) { return Float3{u, v, 0}; });
-  if (shape == ball) {
-    geometry.addGrid(14, [](float u, float v) {
-      const float around = u * std::numbers::pi_v<float>;
-      const float up = v * std::numbers::pi_v<float> / 2;
-      return Float3{std::sin(around) * std::cos(up), std::sin(up), std::cos(around) * std::cos(up)};
-    });
-  }
-  for (std::uint32_t face = 0; shape == cube && face < 6; ++face) {
-    geometry.addGrid(1, [face](float u, float v) {
-      const float side = face < 3 ? 1.0F : -1.0F;
-      Float3 point{};
-      point[face % 3] = side;
-      point[(face + 1) % 3] = u * side;
-      point[(face + 2) % 3] = v;
-      return point;
-    });
-  }
-  return geometry;
-}
-
-Float4x4 projectionOf(const Convention& convention) {
-  const float forward = convention.leftHanded ? 1.0F : -1.0F;
-  const float aspect = static_cast<float>(convention.viewport.width) / static_cast<float>(convention.viewport.height);
-  Float4x4 matrix{};
-  matrix[5] = convention.orthographic ? 0.125F : 1.5F;
-  matrix[0] = matrix[5] / aspect;
-  if (convention.orthographic) {
-    const float scale = (convention.reversed ? -1.0F : 1.0F) / (farPlane - nearPlane);
-    matrix[10] = scale * forward;
-    matrix[14] = -scale * (convention.reversed ? farPlane : nearPlane);
-    matrix[12] = matrix[13] = convention.shift;
-    matrix[15] = 1;
-  } else {
-    const float scale = convention.infinite ? 1.0F : farPlane / (farPlane - nearPlane);
-    matrix[10] = (convention.reversed ? 1 - scale : scale) * forward;
-    matrix[14] = (convention.reversed ? scale : -scale) * nearPlane;
-    matrix[8] = matrix[9] = convention.shift;
-    matrix[11] = forward;
-  }
-  return matrix;
-}
-
 DXGI_FORMAT typelessOf(DXGI_FORMAT format) {
   if (format == DXGI_FORMAT_D16_UNORM) return DXGI_FORMAT_R16_TYPELESS;
   return format == DXGI_FORMAT_D24_UNORM_S8_UINT ? DXGI_FORMAT_R24G8_TYPELESS : DXGI_FORMAT_R32_TYPELESS;
 }
 
 }  // namespace
-
-std::ostream& operator<<(std::ostream& out, const Convention& convention) {
-  return out << convention.name;
-}
-
-std::vector<Convention> conventions() {
-  return {
-      {},
-      {.name = "StandardD24Inset",
-       .reversed = false,
-       .infinite = false,
-       .format = DXGI_FORMAT_D24_UNORM_S8_UINT,
-       .viewport = {13, 7, 83, 51}},
-      {.name = "LeftHandedJitteredMsaa", .infinite = false, .leftHanded = true, .shift = 0.004F, .samples = 4},
-      {.name = "StandardInfiniteD16OffCentre",
-       .reversed = false,
-       .leftHanded = true,
-       .shift = 0.3F,
-       .format = DXGI_FORMAT_D16_UNORM},
-      {.name = "OrthographicMsaaInset", .orthographic = true, .shift = 0.1F, .samples = 4, .viewport = {5, 9, 67, 71}},
-      {.name = "OrthographicStandardD16",
-       .reversed = false,
-       .leftHanded = true,
-       .orthographic = true,
-       .format = DXGI_FORMAT_D16_UNORM},
-      {.name = "FarFromTheOrigin", .viewport = {0, 0, 301, 173}, .distanceFromOrigin = 6378137.3},
-  };
-}
-
-Float4x4 Prop::matrix() const {
-  const float cy = std::cos(yaw);
-  const float sy = std::sin(yaw);
-  const float cp = std::cos(pitch);
-  const float sp = std::sin(pitch);
-  Float4x4 result{cy,      0,   -sy,     0, sy * sp,     cp,          cy * sp,     0,
-                  sy * cp, -sp, cy * cp, 0, position[0], position[1], position[2], 1};
-  for (std::size_t i = 0; i < 12; ++i) result[i] *= scale[i / 4];
-  return result;
-}
-
-std::vector<Prop> randomProps(Random& random, std::uint32_t count) {
-  std::vector<Prop> props(count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    Prop& prop = props[i];
-    if (i < 5) {
-      prop = {i == 0 ? sheet : cube,
-              {random.between(-7, 7), random.between(-3, 3), random.between(-14, -8)},
-              {4, 5, 0.2F},
-              random.between(-0.7F, 0.7F)};
-      continue;
-    }
-    const float size = random.between(0.02F, 0.9F);
-    prop = {random.chance(0.03F) ? sheet : static_cast<Shape>(random.below(2)),
-            {random.between(-20, 20), random.between(-10, 10), random.between(-64, 2)},
-            {random.chance(0.1F) ? -size : size, size * random.between(0.3F, 2), random.chance(0.1F) ? 0 : size},
-            random.between(-3, 3),
-            random.between(-3, 3)};
-  }
-  props.back() = {ball, {0.5F, -0.4F, -0.45F}, {0.4F, 0.4F, 0.4F}};
-  return props;
-}
 
 Stage::Stage(const Convention& given)
     : convention(given),
@@ -227,11 +94,6 @@ void Stage::describeTo(IndirectCuller& culler, TriangleCulling culling) const {
         {.batch = shape / 2, .baseVertex = baseVertices_[shape], .parts = parts[shape], .triangleCulling = culling});
   }
   for (std::uint32_t i = 0; i < props.size(); ++i) culler.setObject(i, props[i].shape, i);
-}
-
-QueryBox Stage::boxOf(const Prop& prop) {
-  const float halfDepth = prop.shape == sheet ? 0.0F : 1.0F;
-  return {{{-1, -1, -halfDepth}, {1, 1, halfDepth}}, prop.matrix()};
 }
 
 gpu::Constants Stage::constants() {

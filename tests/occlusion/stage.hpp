@@ -2,48 +2,15 @@
 #pragma once
 
 #include <array>
-#include <ostream>
 #include <tessera/triangle_culler.hpp>
 #include <vector>
 
+#include "occlusion/conventions.hpp"
+#include "occlusion/props.hpp"
 #include "support/gpu_host.hpp"
-#include "support/random.hpp"
 #include "tessera/instance.h"
 
 namespace tessera::test {
-
-using Words = std::vector<std::uint32_t>;
-
-struct Convention {
-  const char* name = "Plain";
-  bool reversed = true;
-  bool infinite = true;
-  bool leftHanded = false;
-  bool orthographic = false;
-  float shift = 0;  ///< Of the picture, in clip space: jitter, or an off-centre frustum.
-  DXGI_FORMAT format = DXGI_FORMAT_D32_FLOAT;
-  std::uint32_t samples = 1;
-  Viewport viewport{0, 0, 96, 64};
-  double distanceFromOrigin = 0;
-};
-std::ostream& operator<<(std::ostream& out, const Convention& convention);
-std::vector<Convention> conventions();
-
-enum Shape : std::uint32_t { cube, ball, sheet, shapeCount };
-
-/// A shape from -1 to 1, scaled, turned about y and x, and moved. The camera is at 0 and looks along -z.
-struct Prop {
-  Shape shape = cube;
-  Float3 position{};
-  Float3 scale{1, 1, 1};
-  float yaw = 0;
-  float pitch = 0;
-
-  [[nodiscard]] Float4x4 matrix() const;
-};
-
-/// A few walls, and many small things of each shape: some flat, some mirrored, some around the camera.
-std::vector<Prop> randomProps(Random& random, std::uint32_t count);
 
 class Stage {
  public:
@@ -53,7 +20,6 @@ class Stage {
   void turnCamera(float yaw);
   /// Registers the shapes as meshes, and the props as objects.
   void describeTo(IndirectCuller& culler, TriangleCulling culling = TriangleCulling::off) const;
-  static QueryBox boxOf(const Prop& prop);
 
   // Within host.frame().
   void clear();
