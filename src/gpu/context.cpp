@@ -26,9 +26,7 @@ void keepRoomForOneMore(std::vector<Item>& items) {
 }  // namespace
 
 Context::Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors)
-    : descriptors_(device, descriptors, leastDescriptors), device_(device), uploads_(device) {
-  keepRoomForOneMore(retired_);
-}
+    : descriptors_(device, descriptors, leastDescriptors), device_(device), uploads_(device) {}
 
 void Context::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock) {
   require(list != nullptr, "a pass needs a command list");
@@ -40,6 +38,7 @@ void Context::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock) {
   list_ = list;
   computeList_ = type == D3D12_COMMAND_LIST_TYPE_COMPUTE;
   barriers_.clear();
+  keepRoomForOneMore(retired_);
   if (clock.current == clock_.current && clock.completed <= clock_.completed) return;
 
   clock_ = {clock.current, std::max(clock.completed, clock_.completed)};

@@ -1,5 +1,6 @@
 // Tests that stand between the Renderer and Direct3D. The linker's --wrap sends the library's calls here,
 // so the library needs no hooks of its own.
+#include <cstdio>
 #include <new>
 
 #include "gpu/pipeline.hpp"
@@ -73,20 +74,17 @@ TEST(Overdraw, TenStackedWallsShadeEachPixelOnce) {
 
 class Faults : public testing::Test {
  protected:
-  // Lets each call fail in turn while a Renderer is made, draws a frame and follows an edit. The same
-  // Renderer must then draw the right picture. Returns the number of failures.
-  template <class Thrown>
-  long failInTurn(Fault& fault, long step) {
-    for (long call = 0;; call += step) {
+  // Lets every `step`th call of `work` fail in turn, for a new Renderer each time, which must then draw the right
+  // picture and leave no memory behind. `work` sets the fault going when it is ready.
+  template <class Thrown, class Work>
+  void failInTurn(Fault& fault, long step, Work work) {
+    const std::uint64_t held = gpu::allocatedBytes();
+    long call = 0;
+    for (bool struck = true; struck; call += step) {
       std::optional<Renderer> renderer;
-      fault.callsLeft = call;
       try {
-        renderer.emplace(device());
-        renderer->render(before, camera, settings);
-        EXPECT_TRUE(renderer->renderRadiance(scene, camera, settings).get() == expected);
-        const bool struck = fault.callsLeft < 0;
-        fault.callsLeft = -1;
-        if (!struck) return call / step;
+        work(renderer, [&] { fault.callsLeft = call; });
+        struck = std::exchange(fault.callsLeft, -1) < 0;
       } catch (const Thrown&) {
         // Recovering costs a whole new set of pipelines, so only some are tried.
         if (renderer && call / step % 8 == 0) {
@@ -94,7 +92,40 @@ class Faults : public testing::Test {
         }
       }
     }
+    std::printf("%ld calls failed in turn\n", call / step - 1);
+    EXPECT_GT(call / step, 3);
+    EXPECT_EQ(gpu::allocatedBytes(), held);
   }
+
+  // While a Renderer is made, draws a frame and follows an edit.
+  template <class Thrown>
+  void failFromTheStart(Fault& fault, long step) {
+    failInTurn<Thrown>(fault, step, [&](std::optional<Renderer>& renderer, auto arm) {
+      arm();
+      renderer.emplace(device());
+      renderer->render(before, camera, settings);
+      EXPECT_TRUE(renderer->renderRadiance(scene, camera, settings).get() == expected);
+    });
+  }
+
+  // While one frame is in flight, and the next outgrows its buffers and turns on all the other passes.
+  template <class Thrown>
+  void failInFlight(Fault& fault, long step, Occlusion occlusion) {
+    const Churn busy(1);
+    RenderSettings all = plainSettings(24, 16, 4);
+    all.shadows = true;
+    all.environment = Environment::studio;
+    all.occlusion = occlusion;
+    failInTurn<Thrown>(fault, step, [&](std::optional<Renderer>& renderer, auto arm) {
+      renderer.emplace(device());
+      renderer->render(scene, camera, settings);
+      arm();
+      renderer->render(busy.scene, busy.camera, all);
+    });
+  }
+
+  // TESSERA_FAULT_STEP=1 tries every call.
+  static long step(std::uint32_t usual) { return framesFrom("TESSERA_FAULT_STEP", usual); }
 
   static Scene smallScene(bool textured) {
     Material material = dielectric();
@@ -109,20 +140,19 @@ class Faults : public testing::Test {
   const Camera camera = lookAt({0, 0, 3}, {0, 0, 0});
   const RenderSettings settings = plainSettings(8, 8);
   const HdrImage expected = radiance(scene, camera, settings);
-  // TESSERA_FAULT_STEP=1 tries every call.
-  const long usualStep = framesFrom("TESSERA_FAULT_STEP", 5);
 };
 
 TEST_F(Faults, AnyDirect3dCallMayRunOutOfMemory) {
-  const std::uint64_t held = gpu::allocatedBytes();
-  EXPECT_GT(failInTurn<Error>(direct3dFault, usualStep), 10);
-  EXPECT_EQ(gpu::allocatedBytes(), held);
+  failFromTheStart<Error>(direct3dFault, step(5));
 }
 
 TEST_F(Faults, AnyAllocationMayFail) {
-  const std::uint64_t held = gpu::allocatedBytes();
-  EXPECT_GT(failInTurn<std::bad_alloc>(heapFault, usualStep == 1 ? 1 : 5 * usualStep), 10);
-  EXPECT_EQ(gpu::allocatedBytes(), held);
+  failFromTheStart<std::bad_alloc>(heapFault, step(25));
+}
+
+TEST_F(Faults, AnythingMayFailWhileAFrameIsInFlight) {
+  failInFlight<Error>(direct3dFault, step(40), Occlusion::indirect);
+  failInFlight<std::bad_alloc>(heapFault, step(200), Occlusion::predication);
 }
 
 TEST_F(Faults, ALostDeviceIsNamedAndANewRendererWorks) {

@@ -15,3 +15,7 @@ foreach(function IN ITEMS CREATE_PIPELINE CHECK_RESULT OPERATOR_NEW)
   target_compile_definitions(intercepted_tests PRIVATE ${function}="${${function}}")
   target_link_options(intercepted_tests PRIVATE "LINKER:--wrap=${${function}}")
 endforeach()
+# The driver's LLVM would otherwise call this program's copies of std::string's functions. A failure injected there
+# unwinds through the driver, which then holds its locks for ever.
+file(CONFIGURE OUTPUT export_nothing.map CONTENT "{ local: *; };")
+target_link_options(intercepted_tests PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/export_nothing.map")
