@@ -29,15 +29,19 @@ struct Extent {
   }
 };
 
-// Of the part of a box that lies beyond the near plane.
+// Of the part of a box that lies beyond the near plane. The whole view, if the box is too large for that to be known.
 Extent project(const Box& box, const View& view) {
+  constexpr Extent wholeView{{-1.0, -1.0, 0.0}, {1.0, 1.0, 1.0}};
   std::array<Point, 8> corners{};
   std::array<double, 8> beyondNear{};
+  double size = 0.0;
   for (std::size_t i = 0; i < 8; ++i) {
     const auto along = [&](std::size_t axis) { return ((i >> axis) & 1U) != 0 ? box.high[axis] : box.low[axis]; };
     corners[i] = transform(view.clipFromView, transform(view.viewFromWorld, {along(0), along(1), along(2), 1.0}));
     beyondNear[i] = view.reversedDepth ? corners[i][3] - corners[i][2] : corners[i][2];
+    for (const double coordinate : corners[i]) size += std::abs(coordinate);
   }
+  if (!std::isfinite(size)) return wholeView;
   Extent extent;
   for (std::size_t i = 0; i < 8; ++i) {
     if (beyondNear[i] < 0.0) continue;
@@ -47,6 +51,8 @@ Extent project(const Box& box, const View& view) {
       const double t = beyondNear[i] / (beyondNear[i] - beyondNear[other]);
       Point cut{};
       for (std::size_t k = 0; k < 4; ++k) cut[k] = std::lerp(corners[i][k], corners[other][k], t);
+      // The corners' rounding errors are in the cut too, however small it is.
+      if (cut[3] < 1e-11 * size) return wholeView;
       extent.include(cut);
     }
   }

@@ -209,6 +209,25 @@ TEST_F(LightCulling, TransparentListsHoldInFrontOfSurfacesAndOfSky) {
   }
 }
 
+TEST_F(LightCulling, ATransparentBoxMayBeOfAnySize) {
+  for (const float size : {1e3F, 1e12F, 1e16F, 1e20F, 3e38F, std::numeric_limits<float>::infinity()}) {
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      SCOPED_TRACE(testing::Message() << size << ", conventions " << i);
+      const SyntheticView view(host, {.reversed = i != 0, .infinite = i == 1, .orthographic = i == 2}, random);
+      const Lights lights = randomLights(view, random, 400, 3.0F);
+      const std::array<Box, 1> box{{{{-size, -size, -size}, {size, size, size}}}};
+      std::vector<Question> questions = surfaces(view, random);
+      for (Question& question : questions) {
+        question.distance = std::max(0.6, question.distance * random.between(0.1F, 1.0F));
+        question.transparent = true;
+      }
+      Probe probe(host, view, lights, questions);
+      cull(culler, {.view = view.view(), .depth = view.depth(), .lights = lights, .transparent = box}, probe);
+      probe.check();
+    }
+  }
+}
+
 TEST_F(LightCulling, APoolThatRunsOutDropsNoLightAndGrows) {
   const SyntheticView view(host, {}, random);
   const Lights lights = randomLights(view, random, 3000, 3.0F);
