@@ -102,8 +102,6 @@ std::uint32_t GpuTextures::writeSamplers(gpu::Context& context, const TextureSet
 }
 
 gpu::Resource GpuTextures::upload(gpu::Context& context, const Image& image, bool srgb) {
-  gpu::require(std::max(image.width, image.height) <= D3D12_REQ_TEXTURE2D_U_OR_V_DIMENSION,
-               "a texture is wider or taller than 16,384 texels");
   gpu::Resource texture =
       gpu::createTexture(context.device(),
                          {.width = image.width,

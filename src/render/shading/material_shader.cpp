@@ -8,6 +8,7 @@
 #include <tessera/error.hpp>
 
 #include "gpu/shader_compiler.hpp"
+#include "gpu/utf8.hpp"
 #include "render/shading/custom_source.hpp"
 #include "render/shading/shading_layout.h"
 
@@ -30,10 +31,6 @@ std::optional<ShaderSource> ownSource(const fs::path& path) {
   return ShaderSource{name, std::string(found->second)};
 }
 
-fs::path pathFromUtf8(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
-}
-
 [[noreturn]] void fail(std::string message) {
   std::ranges::replace_if(message, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
   throw Error(message);
@@ -44,9 +41,8 @@ using FileCallback = std::function<void(const fs::path&)>;
 class Compiler {
  public:
   Compiler(const fs::path& file, FileCallback onFile) : onFile_(std::move(onFile)) {
-    const std::u8string name = file.u8string();
     const std::optional<ShaderSource> source = userSource(file);
-    if (!source) fail(std::string(name.begin(), name.end()) + ": cannot read the file");
+    if (!source) fail(gpu::toUtf8(file) + ": cannot read the file");
     main_ = *source;
   }
 
@@ -75,7 +71,7 @@ class Compiler {
   }
 
   std::optional<ShaderSource> find(const std::string& name, const std::string& includer) {
-    const fs::path beside = pathFromUtf8(includer).parent_path() / pathFromUtf8(name);
+    const fs::path beside = gpu::fromUtf8(includer).parent_path() / gpu::fromUtf8(name);
     if (!includer.starts_with(ownFolder)) return userSource(beside);
     if (name == "the_users_file") return main_;
     for (const fs::path& path : {beside, fs::path(ownFolder) / "shaders" / name, fs::path(ownFolder) / "src" / name}) {
