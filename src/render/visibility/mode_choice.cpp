@@ -15,7 +15,7 @@ constexpr std::uint64_t mostObjectsForOff = 16384;
 
 // Rough ratios, from profiles of Mesa's CPU driver and of an H100.
 ModeChoice::ModeChoice(AdapterKind adapter)
-    : costs_(adapter == AdapterKind::cpu ? Costs{10000, 0.05, 0.4, 0.02, 1, 0}
+    : costs_(adapter == AdapterKind::cpu ? Costs{4000, 0.02, 0.35, 0.02, 1, 0}
                                          : Costs{120000, 0.002, 0.02, 0.005, 50, 0.15}) {}
 
 double ModeChoice::costOfCulling(const DrawCounts& counts) const {
