@@ -41,7 +41,7 @@ TesseraLightList tesseraTransparentLightsAt(float4 position) {
   TesseraLightList lights = {0, 0, position.z};
   if (tesseraGrid.firstTransparentRecord != 0) {
     const uint first =
-        tesseraSliceHeader(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) / tesseraTileSize);
+        tesseraSliceHeader(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) >> tesseraGrid.tileShift);
     const float4 header = asfloat(tesseraGridRecords[first]);
     const float nearness = clamp(position.z * tesseraGrid.depthSign, header.x, header.y);
     const uint keys = tesseraDepthKey(tesseraGrid, header.y) - tesseraDepthKey(tesseraGrid, nearness);
@@ -56,7 +56,7 @@ TesseraLightList tesseraTransparentLightsAt(float4 position) {
 // The lights for a surface that is in the depth buffer. `position` is SV_Position.
 TesseraLightList tesseraLightsAt(float4 position) {
   const uint first =
-      tesseraCellRecord(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) / tesseraCellSize);
+      tesseraCellRecord(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) >> tesseraGrid.cellShift);
   const float nearness = position.z * tesseraGrid.depthSign;
   uint4 record = tesseraGridRecords[first];
   if (nearness < asfloat(record.z)) {

@@ -29,8 +29,12 @@ struct TesseraLightGridLayout {
   float keyBias;
   uint firstTransparentRecord;  // 0 if there are no transparent lists
   uint strayPointsUseSlices;
+
+  uint cellShift;  // from a pixel to its cell, and to its tile
+  uint tileShift;
+  uint2 padding;
 };
-TESSERA_LAYOUT_SIZE(TesseraLightGridLayout, 32)
+TESSERA_LAYOUT_SIZE(TesseraLightGridLayout, 48)
 
 TESSERA_LAYOUT_END
 

@@ -53,7 +53,7 @@ struct LightCullConstants {
   uint samples;
   uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(LightCullConstants, 320)
+TESSERA_LAYOUT_SIZE(LightCullConstants, 336)
 
 TESSERA_LAYOUT_END
 

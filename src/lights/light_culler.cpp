@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <tessera/light_culler.hpp>
 
@@ -83,6 +84,8 @@ LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth
   constants.lightCount = std::max(static_cast<std::uint32_t>(input.lights.size()), input.lightBuffer.count);
   constants.setCount = strays || !input.transparent.empty() ? 2 : 1;
 
+  constants.grid.cellShift = std::countr_zero(hlsl::tesseraCellSize);
+  constants.grid.tileShift = std::countr_zero(hlsl::tesseraTileSize);
   constants.grid.tileColumns = divideUp(width, hlsl::tesseraTileSize);
   constants.grid.cellColumns = constants.grid.tileColumns * (hlsl::tesseraTileSize / hlsl::tesseraCellSize);
   constants.grid.strayPointsUseSlices = strays ? 1 : 0;

@@ -8,12 +8,14 @@
 #include "render/finish_layout.h"
 #include "shaders/finish.hpp"
 #include "shaders/finishMultisampled.hpp"
+#include "shaders/resolveDisplayed.hpp"
+#include "shaders/resolveDisplayedMultisampled.hpp"
 
 namespace tessera::render {
 namespace {
 
-static_assert(hlsl::toneMapNeutral == static_cast<int>(ToneMap::neutral) &&
-              hlsl::toneMapAces == static_cast<int>(ToneMap::aces));
+constexpr std::array<gpu::Bytecode, 4> kernelCode{shaders::finish, shaders::finishMultisampled,
+                                                  shaders::resolveDisplayed, shaders::resolveDisplayedMultisampled};
 
 // The depths that the scene spans, but no more than a factor of 100.
 void fitDepths(hlsl::FinishConstants& constants, const Scene& scene, const FrameView& view) {
@@ -40,9 +42,9 @@ void Finish::resolve(gpu::Context& context, Targets& targets, const Scene& scene
                                   .keepsAlpha = settings.background == Background::transparent ? 1U : 0U};
   if (settings.show == Show::depth) fitDepths(constants, scene, view);
 
-  std::optional<gpu::Kernel>& kernel = kernels_[desc.samples > 1 ? 1 : 0];
-  const gpu::Bytecode code = desc.samples > 1 ? gpu::Bytecode(shaders::finishMultisampled) : shaders::finish;
-  if (!kernel) kernel.emplace(context.device(), code, 1, 1, "finish the image");
+  const std::size_t kind = (desc.holdsRadiance() ? 0 : 2) + (desc.samples > 1 ? 1 : 0);
+  std::optional<gpu::Kernel>& kernel = kernels_[kind];
+  if (!kernel) kernel.emplace(context.device(), kernelCode[kind], 1, 1, "finish the image");
   context.dispatch(*kernel, context.constants(constants), {gpu::texture(targets.colour)}, {gpu::texture(targets.image)},
                    {gpu::divideUp(desc.width, 16), gpu::divideUp(desc.height, 8)});
 }

@@ -15,10 +15,7 @@ Texture2D<float4> colourBuffer : register(t0);
 RWTexture2D<float4> image : register(u0);
 
 float3 displayed(float3 colour, bool covered) {
-  [branch] if (finish.show == showLit) {
-    [branch] if (finish.toneMap == toneMapNeutral) return neutral(colour);
-    return finish.toneMap == toneMapAces ? aces(colour) : colour;
-  }
+  [branch] if (finish.show == showLit) return tesseraToneMapped(colour, finish.toneMap);
   if (finish.show == showLights) return heat(colour.x) * (0.45 + 0.55 * colour.y);
   if (finish.show == showDepth) {
     const float shade = 1 - 0.9 * saturate(log2(max(colour.x / finish.nearestShown, 1)) /
@@ -44,7 +41,28 @@ float3 displayed(float3 colour, bool covered) {
     result.rgb = saturate(result.rgb / max(result.a, 1e-6));
     [branch] if (finish.show == showLights) result.rgb = withLegend(result.rgb, pixel, finish.size);
     // Normals are stored as they are, like a normal map.
-    if (finish.show != showNormals) result.rgb = srgbFromLinear(result.rgb);
+    if (finish.show != showNormals) result.rgb = tesseraSrgbFromLinear(result.rgb);
   }
   image[pixel] = result;
+}
+
+    // For samples that are tone mapped and in sRGB already. Each is opaque, or was left at zero.
+    [numthreads(16, 8, 1)] void resolveDisplayed(uint2 pixel : SV_DispatchThreadID) {
+  if (any(pixel >= finish.size)) return;
+  float4 result = LOAD_COLOUR(pixel, 0);
+#if MULTISAMPLED
+  uint index;
+  bool alike = true;
+  [loop] for (index = 1; index < finish.samples; ++index) alike = alike && all(LOAD_COLOUR(pixel, index) == result);
+  [branch] if (!alike) {
+    float4 sum = 0;
+    [loop] for (index = 0; index < finish.samples; ++index) {
+      const float4 colour = LOAD_COLOUR(pixel, index);
+      sum += float4(tesseraLinearFromSrgb(colour.rgb), colour.a);
+    }
+    result = float4(tesseraSrgbFromLinear(sum.rgb / (finish.keepsAlpha != 0 ? sum.a : finish.samples)),
+                    sum.a / finish.samples);
+  }
+#endif
+  image[pixel] = float4(result.rgb, finish.keepsAlpha != 0 ? result.a : 1);
 }

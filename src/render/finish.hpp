@@ -16,7 +16,7 @@ class Finish {
                const RenderSettings& settings);
 
  private:
-  std::array<std::optional<gpu::Kernel>, 2> kernels_;
+  std::array<std::optional<gpu::Kernel>, 4> kernels_;
 };
 
 }  // namespace tessera::render

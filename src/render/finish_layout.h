@@ -6,10 +6,6 @@
 
 TESSERA_LAYOUT_BEGIN
 
-// As in ToneMap.
-static const uint toneMapNeutral = 0;
-static const uint toneMapAces = 1;
-
 struct FinishConstants {
   uint2 size;
   uint samples;

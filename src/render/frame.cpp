@@ -7,11 +7,19 @@ namespace {
 
 constexpr std::uint32_t ownDescriptors = 8192;
 
-TargetDesc targetsFor(const FrameRequest& request) {
+DXGI_FORMAT colourFormatFor(const FrameRequest& request, std::uint32_t materialFeatures) {
   const RenderSettings& settings = request.settings;
-  const bool needsFloats = request.output == Output::radiance || settings.show == Show::depth;
-  return {settings.width, settings.height, settings.msaa,
-          needsFloats ? DXGI_FORMAT_R32G32B32A32_FLOAT : DXGI_FORMAT_R16G16B16A16_FLOAT,
+  if (request.output == Output::radiance || settings.show == Show::depth) return DXGI_FORMAT_R32G32B32A32_FLOAT;
+  // Where nothing blends with radiance or reads it back, shading tone maps, and writes half the bytes.
+  const bool needsRadiance = (materialFeatures & (hlsl::featureBlend | hlsl::featureTransmission)) != 0 ||
+                             request.output == Output::metering || settings.show != Show::lit ||
+                             settings.inspection.meter;
+  return needsRadiance ? DXGI_FORMAT_R16G16B16A16_FLOAT : DXGI_FORMAT_R8G8B8A8_UNORM;
+}
+
+TargetDesc targetsFor(const FrameRequest& request, std::uint32_t materialFeatures) {
+  const RenderSettings& settings = request.settings;
+  return {settings.width, settings.height, settings.msaa, colourFormatFor(request, materialFeatures),
           request.output == Output::display ? DXGI_FORMAT_R8G8B8A8_UNORM : DXGI_FORMAT_R32G32B32A32_FLOAT};
 }
 
@@ -24,7 +32,7 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       targets_(device.get()),
       scene_(device.get(), heaps_),
       visibility_(device, heaps_, scene_),
-      lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
+      lightLists_(device.get(), heaps_, options.lightPoolEntries),
       passes_(context_, scene_, visibility_, targets_, environment_.maps()),
       shadows_(device.get(), heaps_, scene_, visibility_, passes_) {}
 
@@ -56,9 +64,9 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
 }
 
 void Frame::update(const FrameRequest& request, const FrameView& view, const FrameView& culling) {
-  targets_.resize(context_, targetsFor(request));
   scene_.meshes.update(context_, request.scene);
   scene_.materials.update(context_, request.scene);
+  targets_.resize(context_, targetsFor(request, scene_.materials.features()));
   scene_.objects.update(context_, request.scene);
   visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
@@ -83,20 +91,8 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
 }
 
 LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
-  std::span<const Box> transparent = visibility_.transparentBoxes();
-  std::vector<Box> moved;
-  if (const glm::vec3 shift = culling.camera.position - view.camera.position; shift != glm::vec3(0.0F)) {
-    const auto shifted = [&](const Float3& point) { return plain(std::bit_cast<glm::vec3>(point) + shift); };
-    for (const Box& box : transparent) moved.push_back({shifted(box.low), shifted(box.high)});
-    transparent = moved;
-  }
-  const LightCullInput input{.view = view.passView,
-                             .depth = targets_.readableDepth(context_),
-                             .lightBuffer = scene_.lights.bounds(context_),
-                             .transparent = transparent,
-                             .shadingPoint = ShadingPoint::listDepth,
-                             .everyLight = settings.lighting == Lighting::brute};
-  const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);
+  const LightGrid grid =
+      lightLists_.build(context_, scene_.lights, targets_, visibility_.transparentBoxes(), view, culling, settings);
   timer_.lap(context_, "cull_lights");
   return grid;
 }
@@ -115,16 +111,14 @@ void Frame::shade(const LightGrid& grid, const FrameRequest& request, const Fram
 
 void Frame::reportRecorded(FrameStatistics& statistics) const {
   statistics.lightsWithoutRange = scene_.lights.unrangedCount();
-  statistics.lightsPerPixel = scene_.lights.globalCount();
+  statistics.lightsPerPixel = lightLists_.lightsEverywhere();
   statistics.shadowedLights = scene_.lights.firstDirectional() - scene_.lights.slotCount();
   statistics.gpuMemoryBytes = gpu::allocatedBytes();
 }
 
 void Frame::reportCompleted(FrameStatistics& statistics) const {
-  const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
-  statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
-  statistics.lightPoolRanOut = culled.poolEntriesMissing != 0;
   visibility_.report(statistics);
+  lightLists_.report(statistics);
   shadows_.report(statistics);
   inspector_.report(statistics);
   for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {

@@ -1,13 +1,13 @@
 // One frame, from the scene to the finished image: the passes, and all that they keep on the GPU.
 #pragma once
 
-#include <tessera/light_culler.hpp>
 #include <tessera/renderer.hpp>
 
 #include "gpu/timer.hpp"
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/inspector.hpp"
+#include "render/light_lists.hpp"
 #include "render/shading/scene_passes.hpp"
 #include "render/shadows/shadows.hpp"
 
@@ -16,7 +16,7 @@ namespace tessera::render {
 enum class Output {
   display,   ///< Eight bits of sRGB.
   radiance,  ///< Floats, from a colour buffer of floats.
-  metering,  ///< Floats, from the display's colour buffer, so that it needs no pipelines of its own.
+  metering,  ///< Floats, from a colour buffer of half floats.
 };
 
 struct FrameRequest {
@@ -57,7 +57,7 @@ class Frame {
   Targets targets_;
   GpuScene scene_;
   Visibility visibility_;
-  LightCuller lightCuller_;
+  LightLists lightLists_;
   EnvironmentLight environment_;
   ScenePasses passes_;
   Shadows shadows_;

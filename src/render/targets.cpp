@@ -1,10 +1,19 @@
 #include "render/targets.hpp"
 
+#include "render/tone_map_layout.h"
+
 namespace tessera::render {
 namespace {
 constexpr UINT writableView = 0;
 constexpr UINT readOnlyView = 1;
 }  // namespace
+
+std::uint32_t TargetDesc::toneMapInShading(ToneMap toneMap) const {
+  static_assert(hlsl::tesseraToneMapNeutral == static_cast<int>(ToneMap::neutral) &&
+                hlsl::tesseraToneMapAces == static_cast<int>(ToneMap::aces) &&
+                hlsl::tesseraToneMapLater > static_cast<int>(ToneMap::none));
+  return holdsRadiance() ? hlsl::tesseraToneMapLater : static_cast<std::uint32_t>(toneMap);
+}
 
 Targets::Targets(ID3D12Device* device)
     : colourView_(device, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1), depthViews_(device, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 2) {}

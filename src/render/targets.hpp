@@ -1,6 +1,8 @@
 // The textures that a frame is drawn into.
 #pragma once
 
+#include <tessera/renderer.hpp>
+
 #include "gpu/context.hpp"
 
 namespace tessera::render {
@@ -12,8 +14,12 @@ struct TargetDesc {
   DXGI_FORMAT colourFormat = DXGI_FORMAT_UNKNOWN;
   DXGI_FORMAT imageFormat = DXGI_FORMAT_UNKNOWN;
 
-  /// That the colour buffer holds. Half floats end at 65,504, and blending and resolving must not round past the end.
-  [[nodiscard]] float brightest() const { return colourFormat == DXGI_FORMAT_R16G16B16A16_FLOAT ? 60000.0F : 1e37F; }
+  /// Otherwise the colour buffer holds tone mapped sRGB.
+  [[nodiscard]] bool holdsRadiance() const { return colourFormat != DXGI_FORMAT_R8G8B8A8_UNORM; }
+  /// For tesseraStoredColour.
+  [[nodiscard]] std::uint32_t toneMapInShading(ToneMap toneMap) const;
+  /// That shading may give. Half floats end at 65,504, and blending and resolving must not round past the end.
+  [[nodiscard]] float brightest() const { return colourFormat == DXGI_FORMAT_R32G32B32A32_FLOAT ? 1e37F : 60000.0F; }
 
   friend bool operator==(const TargetDesc&, const TargetDesc&) = default;
 };
@@ -40,7 +46,7 @@ class Targets {
   [[nodiscard]] D3D12_CPU_DESCRIPTOR_HANDLE readOnlyDepthView() const;
 
   gpu::Resource depth;
-  gpu::Resource colour;  ///< Exposed radiance, premultiplied by alpha.
+  gpu::Resource colour;  ///< Premultiplied by alpha. See TargetDesc::holdsRadiance.
   gpu::Resource image;   ///< The finished picture.
 
  private:

@@ -1,7 +1,8 @@
-// From exposed radiance to a display's linear range, and on to sRGB.
+// From exposed radiance to a display's linear range, and on to sRGB. Custom materials see these names.
+#include "tone_map_layout.h"
 
 // Khronos PBR Neutral: keeps base colours as they are up to 0.8, then rolls off towards white.
-float3 neutral(float3 colour) {
+float3 tesseraNeutral(float3 colour) {
   const float fresnel = 0.04;
   const float knee = 0.8 - fresnel;
   const float darkest = min(colour.r, min(colour.g, colour.b));
@@ -12,7 +13,7 @@ float3 neutral(float3 colour) {
 }
 
 // Stephen Hill's fit of the ACES reference and output transforms, brightened so that mid grey stays.
-float3 aces(float3 colour) {
+float3 tesseraAces(float3 colour) {
   const float3x3 fitFromLinear = {0.59719, 0.35458, 0.04823, 0.07600, 0.90834, 0.01566, 0.02840, 0.13383, 0.83777};
   const float3x3 linearFromFit = {1.60475,  -0.53108, -0.07367, -0.10208, 1.10813,
                                   -0.00605, -0.00327, -0.07276, 1.07602};
@@ -20,7 +21,27 @@ float3 aces(float3 colour) {
   return mul(linearFromFit, (v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.4329510) + 0.238081));
 }
 
-float3 srgbFromLinear(float3 colour) {
+float3 tesseraToneMapped(float3 colour, uint toneMap) {
+  [branch] if (toneMap == tesseraToneMapNeutral) {
+    colour = tesseraNeutral(colour);
+  }
+  else if (toneMap == tesseraToneMapAces) {
+    colour = tesseraAces(colour);
+  }
+  return saturate(colour);
+}
+
+float3 tesseraSrgbFromLinear(float3 colour) {
   const float3 steep = step(colour, 0.0031308);
   return lerp(1.055 * pow(max(colour, 0.0031308), 1 / 2.4) - 0.055, 12.92 * colour, steep);
+}
+
+float3 tesseraLinearFromSrgb(float3 colour) {
+  return lerp(pow((max(colour, 0) + 0.055) / 1.055, 2.4), colour / 12.92, step(colour, 0.04045));
+}
+
+// What an opaque surface or the sky writes into the colour buffer.
+float3 tesseraStoredColour(float3 radiance, uint toneMap) {
+  [branch] if (toneMap != tesseraToneMapLater) radiance = tesseraSrgbFromLinear(tesseraToneMapped(radiance, toneMap));
+  return radiance;
 }

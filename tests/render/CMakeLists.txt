@@ -8,7 +8,7 @@ tessera_tests(shadows
   LIBRARIES test_scenes)
 tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
 tessera_tests(materials
-  SOURCES custom_material_test.cpp environment_test.cpp surface_test.cpp transparency_test.cpp
+  SOURCES custom_material_test.cpp environment_test.cpp finish_test.cpp surface_test.cpp transparency_test.cpp
   LIBRARIES test_scenes)
 include(whole_frame.cmake)
 tessera_tests(visibility SOURCES occlusion_test.cpp LIBRARIES test_scenes)

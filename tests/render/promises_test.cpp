@@ -43,6 +43,11 @@ TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
     if (frame % 10 == 0) radiance(Scene(), churn.camera, unculled);
     ASSERT_TRUE(samePicture(actual, radiance(churn.scene, churn.camera, unculled))) << "in frame " << frame;
     lit += litPixels(actual);
+    // Eight bits come from other colour buffers, whose pipelines the CPU driver is slow to compile.
+    if (device().adapter().kind == AdapterKind::cpu) continue;
+    ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
+                sharedRenderer().renderImage(churn.scene, churn.camera, unculled).get())
+        << "in frame " << frame;
   }
   EXPECT_GT(lit, std::size_t{100} * frames);
 }
@@ -83,6 +88,8 @@ std::uint64_t heapBytes() {
 // Descriptors come from pools of a fixed size, so a leak of those ends a long run with an Error.
 TEST(Promises, MemoryStaysFlatWhileThingsComeAndGo) {
   Churn churn(3);
+  // This keeps the colour buffer of one kind, as the other's pipelines would first be needed late in a short run.
+  churn.scene.addMaterial({.alphaMode = AlphaMode::blend});
   RenderSettings settings = plainSettings(16, 16);
   Renderer& renderer = sharedRenderer();
   const std::uint32_t frames = framesFrom("TESSERA_SOAK_FRAMES", 600);

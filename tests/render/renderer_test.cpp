@@ -40,6 +40,7 @@ TEST(Renderer, StatisticsDescribeTheLastFinishedFrame) {
   scene.addLight(sun({0, 0, -1}));
   scene.addLight(pointLight({0, 0, 1}, std::numeric_limits<float>::infinity()));
   scene.addLight(pointLight({0, 0, 20}, 1.0F));
+  scene.addLight(pointLight({20, 0, 1}, 1.0F));
   scene.addObject(scene.meshes().handle(0), scene.materials().handle(0), placed({0, 0, 9}));
   radiance(scene, ahead(), plainSettings(40, 40));
   sharedRenderer().finish();
@@ -48,7 +49,7 @@ TEST(Renderer, StatisticsDescribeTheLastFinishedFrame) {
   EXPECT_EQ(statistics.objectsInFrustum, 1U);
   EXPECT_EQ(statistics.objectsDrawn, 1U);
   EXPECT_EQ(statistics.trianglesDrawn, 2U);
-  EXPECT_EQ(statistics.lights, 4U);
+  EXPECT_EQ(statistics.lights, 5U);
   EXPECT_EQ(statistics.lightsWithoutRange, 1U);
   EXPECT_EQ(statistics.lightsPerPixel, 3.0);
   double sum = 0.0;

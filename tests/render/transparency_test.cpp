@@ -1,8 +1,7 @@
-// Masks, blending and glass, and how samples become pixels.
+// Masks, blending and glass.
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
-#include <set>
 
 #include "render/expectations.hpp"
 #include "render/oracle.hpp"
@@ -180,33 +179,6 @@ TEST(Background, TransparentGivesCoverageAsAlphaAndStraightColour) {
     EXPECT_NEAR(alphaAt(image, 2, 9), 1 - 0.5 * 0.96, 0.01);
     EXPECT_NEAR(alphaAt(image, 29, 9), 1.0, 1e-3);
   }
-}
-
-TEST(Finish, AVeryBrightEdgeIsStillSmooth) {
-  Scene scene;
-  scene.addObject(scene.addMesh(quad()), scene.addMaterial(flatColour({5000, 5000, 5000, 1})),
-                  placed({4, 0, 0}, glm::vec3(4.0F), 0.1F, {0, 0, 1}));
-  const Image image = sharedRenderer().renderImage(scene, facingTheQuad(), plainSettings(32, 32, 4)).get();
-  const std::set<int> levels(image.rgba.begin(), image.rgba.end());
-  ASSERT_EQ(levels.size(), 5U);
-  for (int samples = 0; const int level : levels) EXPECT_NEAR(level, srgbByte(samples++ / 4.0), 1.0);
-}
-
-TEST(Finish, ToneMapsGiveTheirPublishedValues) {
-  const auto expectMapped = [](ToneMap map, const glm::vec3& colour, const glm::dvec3& expected) {
-    RenderSettings settings = plainSettings(1, 1);
-    settings.toneMap = map;
-    const glm::ivec4 shown = firstPixel(wall(flatColour({colour, 1.0F})), settings);
-    for (int i = 0; i < 3; ++i) EXPECT_NEAR(shown[i], srgbByte(expected[i]), 1.0) << static_cast<int>(map);
-  };
-  expectMapped(ToneMap::none, {0.002F, 0.3F, 7.0F}, {0.002, 0.3, 1.0});
-  // PBR Neutral takes off the 4% of Fresnel, and above 0.76 compresses the peak p to 1 - 0.24^2 / (p - 0.52).
-  expectMapped(ToneMap::neutral, {0.1F, 0.3F, 0.8F}, {0.06, 0.26, 0.76});
-  expectMapped(ToneMap::neutral, glm::vec3(1.04F), glm::dvec3(0.88));
-  expectMapped(ToneMap::neutral, {4.0F, 0.0F, 0.0F}, {0.98345, 0.30635, 0.30635});
-  // Hill's fit at 0.18 / 0.6.
-  expectMapped(ToneMap::aces, glm::vec3(0.18F), glm::dvec3(0.2131));
-  expectMapped(ToneMap::aces, glm::vec3(100.0F), glm::dvec3(1.0));
 }
 
 }  // namespace

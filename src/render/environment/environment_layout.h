@@ -28,8 +28,10 @@ struct SkyConstants {
   float peak;
   float3 up;
   float brightest;
+  uint toneMap;
+  uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(SkyConstants, 48)
+TESSERA_LAYOUT_SIZE(SkyConstants, 64)
 
 TESSERA_LAYOUT_END
 

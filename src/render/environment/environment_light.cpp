@@ -41,9 +41,13 @@ bool EnvironmentLight::drawSky(gpu::Context& context, Targets& targets, const Fr
   const float slope = perspective ? std::tan(view.camera.yFovRadians / 2.0F) : 0.4F;
   const float aspect = static_cast<float>(settings.width) / static_cast<float>(settings.height);
   const glm::mat3 axes = glm::mat3_cast(glm::normalize(view.camera.orientation));
-  const hlsl::SkyConstants constants{
-      plain(view.forward),       exposure, plain(axes[0] * slope * aspect), peak_, plain(axes[1] * slope),
-      targets.desc().brightest()};
+  const hlsl::SkyConstants constants{plain(view.forward),
+                                     exposure,
+                                     plain(axes[0] * slope * aspect),
+                                     peak_,
+                                     plain(axes[1] * slope),
+                                     targets.desc().brightest(),
+                                     targets.desc().toneMapInShading(settings.toneMap)};
   const D3D12_GPU_DESCRIPTOR_HANDLE table =
       context.table({panorama_ ? gpu::texture(panorama_) : gpu::texture(nullptr)}, {}, gpu::shaderRead);
   targets.bindColour(context);

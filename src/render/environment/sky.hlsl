@@ -1,5 +1,6 @@
 // The environment behind the scene: one triangle on the far plane.
 #include "environment_layout.h"
+#include "render/tone_map.hlsli"
 #include "source.hlsli"
 
 ConstantBuffer<SkyConstants> sky : register(b0);
@@ -17,5 +18,6 @@ Corner vertex(uint id : SV_VertexID) {
 }
 
 [earlydepthstencil] float4 pixel(Corner corner) : SV_Target {
-  return float4(min(seenRadiance(normalize(corner.direction), sky.peak) * sky.exposure, sky.brightest), 1);
+  const float3 radiance = min(seenRadiance(normalize(corner.direction), sky.peak) * sky.exposure, sky.brightest);
+  return float4(tesseraStoredColour(radiance, sky.toneMap), 1);
 }

@@ -38,6 +38,7 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
       // Small enough that no product overflows before a zero meets it.
       .environmentScale = std::min(environment_.nits * exposure, 1e30F),
       .environmentLastMip = environment_.lastMip,
+      .toneMap = targets_.desc().toneMapInShading(settings.toneMap),
   });
 }
 

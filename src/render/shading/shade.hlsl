@@ -1,4 +1,5 @@
 // Forward shading. Opaque surfaces are drawn at depth EQUAL, so each visible sample is shaded once.
+#include "render/tone_map.hlsli"
 #include "scene_bindings.hlsli"
 #include "tessera/light_grid.hlsli"
 #include "tessera/punctual_light.hlsli"
@@ -158,16 +159,18 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
   return blend;
 }
 
-#else
+#elif TRANSPARENT
 
 [earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
-#if TRANSPARENT
   const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
+  const float4 colour = shaded(finalSurface(input, lights, frontFace), input.position.xyz, lights);
+  return float4(colour.rgb, 1) * colour.a;
+}
+
 #else
-  const TesseraLightList lights = tesseraLightsAt(input.position);
-#endif
+
+float4 opaqueColour(Varyings input, TesseraLightList lights, bool frontFace) {
   const Surface surface = finalSurface(input, lights, frontFace);
-#if !TRANSPARENT
   // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
   // Lenient, so that no sample with depth goes without colour: for rounding, and more where alpha may come
   // from a centroid, which some drivers move to the samples that passed the depth test.
@@ -179,10 +182,18 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 #endif
     if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
   }
-#endif
   const float4 colour = shaded(surface, input.position.xyz, lights);
   // An alpha of 2 tells whoever adapts the exposure that it does not act on this pixel.
-  return float4(colour.rgb, !TRANSPARENT && has(featureUnlit) ? 2 : 1) * colour.a;
+  return float4(tesseraStoredColour(colour.rgb, frame.toneMap), has(featureUnlit) ? 2 : 1) * colour.a;
+}
+
+[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
+  const TesseraLightList lights = tesseraLightsAt(input.position);
+  float4 colour = 0;
+  // True for all quads with a visible sample, as 0 is the far plane. Mesa's CPU driver also runs the hidden
+  // ones, where loads give 0, and can skip only a branch.
+  [branch] if (lights.depth != 0) colour = opaqueColour(input, lights, frontFace);
+  return colour;
 }
 
 #endif

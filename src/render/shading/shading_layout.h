@@ -79,7 +79,8 @@ struct FrameConstants {
 
   float environmentScale;  // from its cube maps to exposed radiance; 0 for none
   float environmentLastMip;
-  float2 padding;
+  uint toneMap;
+  float padding;
 };
 TESSERA_LAYOUT_SIZE(FrameConstants, 224)
 

@@ -1,0 +1,77 @@
+// How samples become pixels, from either kind of colour buffer.
+#include <algorithm>
+#include <set>
+
+#include "render/expectations.hpp"
+#include "render/oracle.hpp"
+
+namespace tessera::test {
+namespace {
+
+// A blended material, even one that nothing uses, makes the colour buffer hold radiance.
+void needRadiance(Scene& scene) {
+  scene.addMaterial(flatColour(glm::vec4(0.5F), AlphaMode::blend));
+}
+
+class Finish : public testing::TestWithParam<bool> {
+ protected:
+  static Image shown(Scene scene, const RenderSettings& settings) {
+    if (GetParam()) needRadiance(scene);
+    return sharedRenderer().renderImage(scene, facingTheQuad(), settings).get();
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Buffer, Finish, testing::Bool(),
+                         [](const auto& test) { return test.param ? "Radiance" : "ToneMapped"; });
+
+TEST_P(Finish, AVeryBrightEdgeIsStillSmooth) {
+  Scene scene;
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(flatColour({5000, 5000, 5000, 1})),
+                  placed({4, 0, 0}, glm::vec3(4.0F), 0.1F, {0, 0, 1}));
+  const Image image = shown(std::move(scene), plainSettings(32, 32, 4));
+  const std::set<int> levels(image.rgba.begin(), image.rgba.end());
+  ASSERT_EQ(levels.size(), 5U);
+  for (int samples = 0; const int level : levels) EXPECT_NEAR(level, srgbByte(samples++ / 4.0), 1.0);
+}
+
+TEST_P(Finish, ToneMapsGiveTheirPublishedValues) {
+  const auto expectMapped = [](ToneMap map, const glm::vec3& colour, const glm::dvec3& expected) {
+    RenderSettings settings = plainSettings(1, 1);
+    settings.toneMap = map;
+    const Image image = shown(wall(flatColour({colour, 1.0F})), settings);
+    for (int i = 0; i < 3; ++i) EXPECT_NEAR(image.rgba.at(i), srgbByte(expected[i]), 1.0) << static_cast<int>(map);
+  };
+  expectMapped(ToneMap::none, {0.002F, 0.3F, 7.0F}, {0.002, 0.3, 1.0});
+  // PBR Neutral takes off the 4% of Fresnel, and above 0.76 compresses the peak p to 1 - 0.24^2 / (p - 0.52).
+  expectMapped(ToneMap::neutral, {0.1F, 0.3F, 0.8F}, {0.06, 0.26, 0.76});
+  expectMapped(ToneMap::neutral, glm::vec3(1.04F), glm::dvec3(0.88));
+  expectMapped(ToneMap::neutral, {4.0F, 0.0F, 0.0F}, {0.98345, 0.30635, 0.30635});
+  // Hill's fit at 0.18 / 0.6.
+  expectMapped(ToneMap::aces, glm::vec3(0.18F), glm::dvec3(0.2131));
+  expectMapped(ToneMap::aces, glm::vec3(100.0F), glm::dvec3(1.0));
+}
+
+TEST(ColourBuffers, BothGiveTheSamePictureToWithinRounding) {
+  for (const Background background : {Background::environment, Background::transparent}) {
+    Random random(5);
+    Scene scene;
+    addRandomObjects(scene, random, 30, 3.0F);
+    addRandomLights(scene, random, 40, 3.0F, 4.0F);
+    RenderSettings settings = plainSettings(48, 32, 4);
+    settings.background = background;
+    settings.environment = Environment::studio;
+    const Camera camera = lookAt({1, 2, 9}, {0, 0, 0});
+    const Image toneMapped = sharedRenderer().renderImage(scene, camera, settings).get();
+    RenderSettings other = settings;
+    other.lighting = Lighting::brute;
+    other.occlusion = Occlusion::indirect;
+    EXPECT_TRUE(toneMapped == sharedRenderer().renderImage(scene, camera, other).get());
+    needRadiance(scene);
+    const Image fromRadiance = sharedRenderer().renderImage(scene, camera, settings).get();
+    EXPECT_GT(std::set<int>(toneMapped.rgba.begin(), toneMapped.rgba.end()).size(), 100U);
+    for (std::size_t i = 0; i < toneMapped.rgba.size(); ++i) ASSERT_NEAR(toneMapped.rgba[i], fromRadiance.rgba[i], 1);
+  }
+}
+
+}  // namespace
+}  // namespace tessera::test
