@@ -27,7 +27,7 @@ target_link_libraries(tessera_app
   PUBLIC tessera::files tessera::renderer
   PRIVATE CLI11::CLI11 fmt::fmt-header-only)
 
-add_executable(tessera
+add_library(tessera_command OBJECT
   command/bench.cpp
   command/info.cpp
   command/main.cpp
@@ -36,8 +36,11 @@ add_executable(tessera
   command/render.cpp
   command/report_json.cpp
   command/report_text.cpp)
+tessera_configure(tessera_command)
+target_link_libraries(tessera_command PUBLIC tessera_app PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+add_executable(tessera)
 tessera_configure(tessera)
-target_link_libraries(tessera PRIVATE tessera_app fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_libraries(tessera PRIVATE tessera_command)
 
 # These run once and are mostly other people's templates: optimizing them fully only slows the build.
 set_source_files_properties(common/options.cpp common/terminal.cpp command/report_json.cpp command/report_text.cpp

@@ -1,7 +1,9 @@
 if(TARGET tessera_app)
-  add_executable(light_ratio light_ratio.cpp)
-  tessera_configure(light_ratio)
-  target_link_libraries(light_ratio PRIVATE tessera_app)
+  # As it defines LightCuller, the linker leaves the library's out.
+  add_executable(tessera-limit pixel_lists.cpp)
+  tessera_configure(tessera-limit)
+  tessera_shader(tessera-limit pixelLists pixel_lists.hlsl cs main)
+  target_link_libraries(tessera-limit PRIVATE tessera_command)
 endif()
 if(TESSERA_RENDERER)
   add_executable(pass_times pass_times.cpp)

@@ -105,9 +105,16 @@ class Bench:
             # After the timed run, so that both programs find the file and their shaders in the caches.
             first = run([self.tessera, "render", *arguments, "-o", self.pictures / f"{row.name}.tessera.png"])
             result |= {"first_image_ms": round(first.milliseconds), "first_image_rss_mb": round(first.peak_rss_mib)}
-            if row.light_ratio:
-                result["light_ratio"] = run([self.tessera.with_name("light_ratio"), *arguments]).json()["ratio"]
+            if row.limit and self.driver == "gpu":
+                result |= self.against_limit(result, arguments)
         return result
+
+    def against_limit(self, result: Json, arguments: list[str]) -> Json:
+        limit = run([self.tessera.with_name("tessera-limit"), "bench", *arguments, "--count", "5", "--json"]).json()
+        return {
+            "light_ratio": result["lights_per_pixel"] / limit["lights_per_pixel"],
+            "shading_ratio": result["gpu_ms"]["shade"] / limit["gpu_ms"]["shade"],
+        }
 
     def measure_godot(self, row: Row) -> Json:
         """Godot's own result, with the figures that are compared under Tessera's keys."""

@@ -16,7 +16,7 @@ class Row:
     scale: int = 1  # of the picture's width and height
     peer: bool = True  # whether Godot renders it too
     small: bool = False  # whether the CPU driver renders it too
-    light_ratio: bool = False
+    limit: bool = False  # whether it is held against a perfect list for each pixel
     shadows: bool = False  # and light from an environment
 
     @property
@@ -29,13 +29,13 @@ class Row:
 
     def variant(self, suffix: str, options: str) -> "Row":
         """The same scene, for Tessera alone."""
-        return replace(self, name=f"{self.name}-{suffix}", options=options, peer=False, light_ratio=False)
+        return replace(self, name=f"{self.name}-{suffix}", options=options, peer=False, limit=False)
 
 
 def hall(lights: int, msaa: int = 1, overlap: int = 8) -> Row:
     name = f"hall-{lights}" + (f"-msaa{msaa}" if msaa > 1 else "") + (f"-overlap{overlap}" if overlap != 8 else "")
     scene = f"hall --lights {lights}" + (f" --overlap {overlap}" if overlap != 8 else "")
-    return Row(name, scene, msaa, small=lights <= 4096 and overlap == 8, light_ratio=(msaa, overlap) == (1, 8))
+    return Row(name, scene, msaa, small=lights <= 4096 and overlap == 8, limit=(msaa, overlap) == (1, 8))
 
 
 def all_rows() -> list[Row]:
@@ -62,7 +62,7 @@ def all_rows() -> list[Row]:
         Row("corridor", "corridor --lights 2048", msaa=4, small=True),
         above,
         *(row.variant(mode, f"--occlusion {mode}") for row in (city_10k, city_100k, above) for mode in OCCLUSION_MODES),
-        replace(hall(1_000_000), peer=False, light_ratio=False),
+        replace(hall(1_000_000), peer=False, limit=False),
         city_1m,
         city_1m.variant("indirect", "--occlusion indirect"),
         replace(hall(4096, msaa=4).variant("4k", ""), scale=2, small=False),

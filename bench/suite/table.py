@@ -14,6 +14,7 @@ COLUMNS = {
     "Worst": 5,
     "Lights/px": 9,
     "Waste": 5,
+    "Shading": 7,
     "Drawn": 13,
     "First PNG ms": 13,
     "Peak MiB": 11,
@@ -54,7 +55,8 @@ def row(result: Json) -> str:
             figure(ours.get("frame_ms")),
             figure(theirs.get("frame_ms")),
             figure(ratio(result)),
-            *(figure(ours.get(key)) for key in ("cpu_ms", "worst_frame_ratio", "lights_per_pixel", "light_ratio")),
+            *(figure(ours.get(key)) for key in ("cpu_ms", "worst_frame_ratio", "lights_per_pixel")),
+            *(figure(ours.get(key)) for key in ("light_ratio", "shading_ratio")),
             *(pair(key) for key in ("objects_drawn", "first_image_ms", "first_image_rss_mb", "gpu_memory_mb")),
         ]
     )
