@@ -157,6 +157,8 @@ class IndirectCuller::State {
     require(view.id < mostViews, "number views densely, from 0");
     require(occlusion::bufferBytes(view.instances) >= objectIds * sizeof(hlsl::TesseraInstance),
             "CullView::instances must hold a TesseraInstance for each object id");
+    require(occlusion::bufferBytes(occluders.results.buffer) / 8 >= occluders.results.count,
+            "QueryResults::buffer must hold all of the results");
     require(
         occluders.results.count == 0 || occlusion::bufferBytes(occluders.boxOfObject) / 4 >= std::max(objectIds, 1U),
         "boxOfObject must hold an index for each object id");

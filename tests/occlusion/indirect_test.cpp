@@ -314,6 +314,7 @@ TEST(IndirectCuller, MisuseIsRefused) {
     EXPECT_THROW(stage.culler.listHidden(list, clock), Error);
     EXPECT_THROW(stage.triangles.cull(list, clock, stage.view, {}, stage.triangleBuffers(1U << 30U)), Error);
     EXPECT_THROW(stage.pyramid.build(list, clock, stage.view.view, stage.view.instances), Error);
+    EXPECT_THROW(stage.culler.cullByQueries(list, clock, stage.view, {nullptr, 1}, stage.view.instances), Error);
     stage.turnCamera(1);
     EXPECT_THROW(stage.culler.cull(list, clock, stage.view, &stage.pyramid), Error);
     EXPECT_THROW(stage.culler.cullEarly(list, clock, {stage.view.view, 0, stage.view.instances}), Error);

@@ -45,6 +45,7 @@ INSTANTIATE_TEST_SUITE_P(, Queries, testing::ValuesIn(conventions()), testing::P
 
 TEST_P(Queries, TellHiddenBoxesFromVisibleOnes) {
   QueryStage stage(GetParam());
+  stage.queries.prepare({.format = GetParam().format, .samples = GetParam().samples}, GetParam().reversed);
   stage.setProps({wall});
   const Prop flushWithWall{sheet, {0, 0, -9.5F}};
   const Prop aroundCamera{cube, {0, 0, 0}, {30, 30, 30}};
@@ -182,6 +183,7 @@ TEST(Predication, MisuseIsRefused) {
   stage.setProps({wall});
   BufferCopier copier(device().get(), stage.host.descriptors(BufferCopier::descriptorCount));
   const gpu::Resource other = stage.host.upload(Words{0});
+  EXPECT_THROW(stage.queries.prepare({.format = DXGI_FORMAT_R32_TYPELESS}, true), Error);
   stage.host.frame([&](auto* list, auto& clock) {
     stage.drawAll();
     const QueryResults results = stage.query({wall});
