@@ -156,12 +156,11 @@ void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads
   list_->Dispatch(groups.x, groups.y, groups.z);
 }
 
-void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Resource& arguments,
-                       std::uint64_t offset) {
+void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes,
+                       ID3D12Resource* arguments, std::uint64_t offset) {
   if (!dispatchSignature_) dispatchSignature_ = createCommandSignature(device(), D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH);
-  transition(arguments, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT | computeRead);
   bind(kernel, constants, reads, writes);
-  list_->ExecuteIndirect(dispatchSignature_.get(), 1, arguments.get(), offset, nullptr, 0);
+  list_->ExecuteIndirect(dispatchSignature_.get(), 1, arguments, offset, nullptr, 0);
 }
 
 }  // namespace tessera::gpu

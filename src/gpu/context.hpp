@@ -82,8 +82,8 @@ class Context {
 
   /// Overwrites the list's pipeline, compute root signature and arguments. Does nothing for no groups.
   void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups);
-  /// The same with D3D12_DISPATCH_ARGUMENTS that the GPU wrote. `arguments` may be among the reads, not the writes.
-  void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Resource& arguments,
+  /// The same with D3D12_DISPATCH_ARGUMENTS that the GPU wrote, in a buffer that is in INDIRECT_ARGUMENT.
+  void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, ID3D12Resource* arguments,
                 std::uint64_t offset);
 
  private:

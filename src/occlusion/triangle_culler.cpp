@@ -60,12 +60,10 @@ struct TriangleCuller::State {
   State(ID3D12Device* device, const DescriptorRange& descriptors)
       : context(device, descriptors, descriptorCount),
         kernel(device, shaderFor(device), 4, 3, "cull triangles"),
-        signature(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH)),
         counters(gpu::createBuffer(device, sizeof(Counters), "triangle counters")) {}
 
   gpu::Context context;
   gpu::Kernel kernel;
-  Ref<ID3D12CommandSignature> signature;
   gpu::Resource counters;
   gpu::Readback statistics{sizeof(Counters)};
   std::uint64_t countedFrame = 0;
@@ -102,15 +100,11 @@ void TriangleCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clo
   const auto unordered = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
   context.transition(draws.commands, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT, unordered);
   context.transition(buffers.indices, buffers.indexState, unordered);
-  const D3D12_GPU_DESCRIPTOR_HANDLE table =
-      context.table({gpu::uints(draws.counts), gpu::float4s(view.instances), gpu::floats(buffers.positions),
-                     gpu::floats(pyramid != nullptr ? pyramid->contents().buffer : buffers.positions)},
-                    {gpu::uints(draws.commands), gpu::uints(buffers.indices), gpu::uints(state_->counters)});
-  context.list()->SetComputeRootSignature(state_->kernel.root.get());
-  list->SetPipelineState(state_->kernel.pipeline.get());
-  list->SetComputeRootConstantBufferView(0, context.constants(constants));
-  list->SetComputeRootDescriptorTable(1, table);
-  list->ExecuteIndirect(state_->signature.get(), 1, draws.counts, std::uint64_t{4} * constants.headerWord, nullptr, 0);
+  context.dispatch(state_->kernel, context.constants(constants),
+                   {gpu::uints(draws.counts), gpu::float4s(view.instances), gpu::floats(buffers.positions),
+                    gpu::floats(pyramid != nullptr ? pyramid->contents().buffer : buffers.positions)},
+                   {gpu::uints(draws.commands), gpu::uints(buffers.indices), gpu::uints(state_->counters)},
+                   draws.counts, std::uint64_t{4} * constants.headerWord);
   context.transition(draws.commands, unordered, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
   context.transition(buffers.indices, unordered, buffers.indexState);
   if (draws.isVisibleSet) state_->statistics.record(context, state_->counters);
