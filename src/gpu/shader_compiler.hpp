@@ -27,7 +27,7 @@ struct ShaderRequest {
   bool warningsAreErrors = false;  ///< DXC only.
 };
 
-/// Throws Error with the compiler's messages, a line each.
+/// Throws Error with the compiler's messages, a line each, or else what `findInclude` threw.
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request);
 
 /// Nothing if it is no readable, regular file. A UTF-8 byte order mark is dropped.

@@ -1,6 +1,7 @@
 // Microsoft's HLSL compiler, for shader model 6.0.
 #include <algorithm>
 #include <bit>
+#include <exception>
 #include <regex>
 #include <tessera/error.hpp>
 
@@ -53,7 +54,8 @@ class Sources final : public dxc::IncludeHandler {
     if (path.extension() != aliasExtension) return E_FAIL;
     const std::string source = text(std::stoul(path.stem().string()));
     return utils_->createBlob(source.data(), static_cast<UINT32>(source.size()), CP_UTF8, out);
-  } catch (const std::exception&) {
+  } catch (...) {
+    failure = std::current_exception();
     return E_FAIL;
   }
 
@@ -61,6 +63,8 @@ class Sources final : public dxc::IncludeHandler {
   HRESULT STDMETHODCALLTYPE QueryInterface(REFIID /*id*/, void** /*object*/) override { return E_NOINTERFACE; }
   ULONG STDMETHODCALLTYPE AddRef() override { return 1; }
   ULONG STDMETHODCALLTYPE Release() override { return 1; }
+
+  std::exception_ptr failure;  ///< Kept until DXC has returned.
 
  private:
   static constexpr const char* aliasExtension = ".resolved";
@@ -111,6 +115,7 @@ std::vector<std::uint8_t> compileShader(const ShaderRequest& request) {
   Ref<dxc::Outcome> outcome;
   HRESULT status = compiler->compile(&text, pointers.data(), static_cast<UINT32>(pointers.size()), &sources,
                                      dxc::Outcome::id, outcome.put());
+  if (sources.failure) std::rethrow_exception(sources.failure);
   if (FAILED(status)) throw Error(request.source.name + ": the shader compiler failed");
   outcome->getStatus(&status);
   Ref<dxc::Blob> bytecode;

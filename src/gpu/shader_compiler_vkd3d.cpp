@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <deque>
+#include <exception>
 #include <sstream>
 #include <tessera/error.hpp>
 #include <utility>
@@ -19,6 +20,7 @@ struct Includes {
   bool marked;  // whether each line of code opens with the marker, its file's index and its number
   std::deque<ShaderSource> open;
   std::vector<std::string> asWritten;
+  std::exception_ptr failure;  // kept until vkd3d's C code has returned
 
   vkd3d_shader_code add(ShaderSource source, const std::string& written) {
     if (marked) {
@@ -40,7 +42,7 @@ struct Includes {
   }
 };
 
-int openInclude(const char* name, bool /*local*/, const char* includerText, void* context, vkd3d_shader_code* out) {
+int openInclude(const char* name, bool /*local*/, const char* includerText, void* context, vkd3d_shader_code* out) try {
   auto& includes = *static_cast<Includes*>(context);
   const ShaderRequest& request = includes.request;
   const std::string* includer = &request.source.name;
@@ -53,6 +55,9 @@ int openInclude(const char* name, bool /*local*/, const char* includerText, void
   if (!found) return VKD3D_ERROR;
   *out = includes.add(std::move(*found), name);
   return VKD3D_OK;
+} catch (...) {
+  static_cast<Includes*>(context)->failure = std::current_exception();
+  return VKD3D_ERROR;
 }
 
 struct Result {
@@ -98,6 +103,7 @@ Result run(decltype(vkd3d_shader_compile) stage, Includes& includes) {
   Result result{status >= 0, {static_cast<const char*>(code.code), code.size}, log != nullptr ? log : ""};
   vkd3d_shader_free_messages(log);
   vkd3d_shader_free_shader_code(&code);
+  if (includes.failure) std::rethrow_exception(includes.failure);
   return result;
 }
 
@@ -105,6 +111,18 @@ std::size_t takeNumber(std::string_view& text) {
   std::size_t number = 0;
   text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
   return number;
+}
+
+// "file:line" by the last marker of a preprocessed line. A shader's own names may start like one.
+std::optional<std::string> markedPlace(const Includes& includes, std::string_view line) {
+  for (std::size_t found = 0; (found = line.rfind(marker)) != std::string::npos; line = line.substr(0, found)) {
+    std::string_view rest = line.substr(found + marker.size());
+    const std::size_t file = takeNumber(rest);
+    if (file >= includes.open.size() || !rest.starts_with('_')) continue;
+    rest.remove_prefix(1);
+    return includes.open[file].name + ':' + std::to_string(takeNumber(rest));
+  }
+  return std::nullopt;
 }
 
 // Some intrinsics, such as smoothstep, are HLSL text inside vkd3d, and each use adds its lines to the count. With
@@ -129,15 +147,7 @@ std::string withTruePlaces(const ShaderRequest& request, const std::string& log)
   std::vector<std::string> places{request.source.name + ":1"};
   std::istringstream preprocessed(run(vkd3d_shader_preprocess, includes).code);
   for (std::string line; std::getline(preprocessed, line);) {
-    const std::size_t found = line.rfind(marker);
-    if (found == std::string::npos) {
-      places.push_back(places.back());
-      continue;
-    }
-    std::string_view rest = std::string_view(line).substr(found + marker.size());
-    const std::string& file = includes.open.at(takeNumber(rest)).name;
-    rest.remove_prefix(1);
-    places.push_back(file + ':' + std::to_string(takeNumber(rest)));
+    places.push_back(markedPlace(includes, line).value_or(places.back()));
   }
 
   std::string corrected;

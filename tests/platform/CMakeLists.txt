@@ -4,8 +4,9 @@ foreach(example IN LISTS examples)
   tessera_warn(${example})
 endforeach()
 
-tessera_tests(platform SOURCES device_test.cpp examples_test.cpp programs.cpp shader_tool_test.cpp
-  LIBRARIES tessera::gpu)
+tessera_tests(platform
+  SOURCES device_test.cpp examples_test.cpp programs.cpp shader_compiler_test.cpp shader_tool_test.cpp
+  LIBRARIES tessera::gpu tessera::shader_compiler)
 add_dependencies(platform_tests ${examples})
 target_compile_definitions(platform_tests PRIVATE
   EXAMPLES_DIR="$<TARGET_FILE_DIR:light_culling>" SHADER_TOOL="$<TARGET_FILE:tessera_embed_shader>")
