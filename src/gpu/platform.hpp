@@ -21,6 +21,9 @@ std::vector<AdapterChoice> fallbackAdapters(bool debug);
 
 Adapter describeAdapter(ID3D12Device* device);
 
+/// As GetDeviceRemovedReason, which on vkd3d knows nothing of the driver's failures.
+HRESULT removedReason(ID3D12Device* device);
+
 /// False where SetPredication would be ignored.
 bool supportsPredication(ID3D12Device* device);
 

@@ -16,6 +16,7 @@
 #include "gpu/check.hpp"
 #include "gpu/runtime_log.hpp"
 #include "gpu/vulkan_drivers.hpp"
+#include "gpu/vulkan_faults.hpp"
 
 namespace tessera::gpu {
 namespace {
@@ -136,6 +137,13 @@ std::vector<AdapterChoice> fallbackAdapters(bool /*debug*/) {
 
 Adapter describeAdapter(ID3D12Device* device) {
   return describe(driverOf(device), instanceOf(device), vkd3d_get_vk_physical_device(device));
+}
+
+HRESULT removedReason(ID3D12Device* device) {
+  const VkResult fault = faultOf(vkd3d_get_vk_device(device));
+  if (fault == VK_SUCCESS) return device->GetDeviceRemovedReason();
+  const bool memory = fault == VK_ERROR_OUT_OF_HOST_MEMORY || fault == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return memory ? E_OUTOFMEMORY : static_cast<HRESULT>(0x887A0005);  // DXGI_ERROR_DEVICE_REMOVED
 }
 
 bool supportsPredication(ID3D12Device* device) {

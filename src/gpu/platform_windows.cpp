@@ -120,6 +120,10 @@ Adapter describeAdapter(ID3D12Device* device) {
   return describe(adapter.get(), device);
 }
 
+HRESULT removedReason(ID3D12Device* device) {
+  return device->GetDeviceRemovedReason();
+}
+
 bool supportsPredication(ID3D12Device* /*device*/) {
   return true;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/check.hpp"
+#include "gpu/platform.hpp"
 
 namespace tessera::gpu {
 
@@ -10,7 +11,7 @@ void waitFor(ID3D12Fence* fence, std::uint64_t value) {
   if (fence->GetCompletedValue() < value) check(fence->SetEventOnCompletion(value, nullptr), "wait for the GPU");
   Ref<ID3D12Device> device;
   check(fence->GetDevice(IID_PPV_ARGS(device.put())), "wait for the GPU");
-  check(device->GetDeviceRemovedReason(), "finish a frame");
+  check(removedReason(device.get()), "finish a frame");
 }
 
 FrameQueue::FrameQueue(ID3D12Device* device, ID3D12CommandQueue* queue, std::uint32_t framesInFlight)

@@ -10,6 +10,8 @@
 #include <span>
 #include <string_view>
 
+#include "gpu/vulkan_faults.hpp"
+
 namespace tessera::gpu {
 namespace {
 
@@ -55,7 +57,15 @@ struct Driver {
       getExtensions = VULKAN(real(), instance, vkEnumerateDeviceExtensionProperties);
       return reinterpret_cast<PFN_vkVoidFunction>(enumerateExtensions);
     }
+    if (wanted == "vkGetDeviceProcAddr") {
+      realGetDeviceProc = VULKAN(real(), instance, vkGetDeviceProcAddr);
+      return reinterpret_cast<PFN_vkVoidFunction>(getDeviceProc);
+    }
     return real()(instance, name);
+  }
+
+  static PFN_vkVoidFunction getDeviceProc(VkDevice device, const char* name) {
+    return watchedDeviceProc(realGetDeviceProc, device, name);
   }
 
   static VkResult createValidatedInstance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
@@ -84,6 +94,7 @@ struct Driver {
   }
 
   static inline std::atomic<PFN_vkEnumerateDeviceExtensionProperties> getExtensions;
+  static inline std::atomic<PFN_vkGetDeviceProcAddr> realGetDeviceProc;
 };
 
 }  // namespace

@@ -281,6 +281,41 @@ TEST_F(Command, SkipExistingResumesAfterAKill) {
   EXPECT_TRUE(contains(succeed(render + "2"), "Nothing to render"));
 }
 
+TEST_F(Command, ALostDeviceEndsARangeWithWholeFramesAndItResumes) {
+  namespace fs = std::filesystem;
+  if (!fs::exists(fs::path(TESSERA_COMMAND).parent_path() / "../lib/tessera/libtessera_cpu_driver.so")) {
+    GTEST_SKIP() << "there is no CPU driver";
+  }
+  // With no driver of the system's in sight, the command takes the one beside it.
+  for (const char* folder : {"../bin", "../lib/tessera"}) fs::create_directories(path(folder));
+  fs::copy_file(TESSERA_COMMAND, path("../bin/tessera"));
+  fs::copy_file(TESSERA_FAILING_DRIVER, path("../lib/tessera/libtessera_cpu_driver.so"));
+  const auto render = [&](const std::string& program, const std::string& name) {
+    return wait(start("-s KILL 200 env VK_DRIVER_FILES=/dev/null " + program + " render cube.gltf --add-lights 9" +
+                          tiny + "--frames 0:19 --skip-existing -o '" + name + "#.png'",
+                      "timeout"));
+  };
+  const std::string sound = "'" TESSERA_COMMAND "'";
+  ASSERT_EQ(render(sound, "whole").status, 0);
+
+  for (const std::string fault : {"submit", "wait", "memory"}) {
+    SCOPED_TRACE(fault);
+    const Outcome outcome = render("TESSERA_TEST_FAULT=" + fault + " ../bin/tessera", fault);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
+    EXPECT_TRUE(contains(outcome.errors, fault == "memory" ? "out of memory" : "the device was lost"))
+        << outcome.errors;
+    EXPECT_TRUE(files().contains(fault + "2.png") && !files().contains(fault + "19.png"));
+
+    EXPECT_EQ(render(sound, fault).status, 0);
+    for (int frame = 0; frame < 20; ++frame) {
+      const std::string ending = std::to_string(frame) + ".png";
+      EXPECT_EQ(read(fault + ending), read("whole" + ending)) << frame;
+    }
+  }
+  EXPECT_EQ(files().size(), 2U + 4U * 20U);
+}
+
 TEST_F(Command, TheBuiltInCityIsTheSameWithAndWithoutCulling) {
   succeed("render -o culled.png --time 1" + tiny);
   succeed("render -o plain.png --time 1 --lighting brute --occlusion off" + tiny);
