@@ -63,6 +63,22 @@ void endIfInterrupted() {
 
 #ifdef _WIN32
 
+namespace {
+
+/// As the C runtime splits a command line: backslashes are literal, except in a run that ends at a quote.
+std::string quotedArgument(std::string_view argument) {
+  std::string quoted = "\"";
+  std::size_t backslashes = 0;
+  for (const char c : argument) {
+    if (c == '"') quoted.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    quoted += c;
+  }
+  return quoted.append(backslashes, '\\') + '"';
+}
+
+}  // namespace
+
 std::uint64_t peakResidentBytes() {
   PROCESS_MEMORY_COUNTERS counters{};
   GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
@@ -82,8 +98,7 @@ void becomeProgram(const std::string& name, std::vector<std::string> arguments) 
   self.resize(GetModuleFileNameW(nullptr, self.data(), static_cast<DWORD>(self.size())));
   const std::filesystem::path program = std::filesystem::path(self).replace_filename(name + ".exe");
   arguments.insert(arguments.begin(), name);
-  // _spawnv joins the arguments with spaces. A backslash before the closing quote would escape it.
-  for (std::string& argument : arguments) argument = '"' + argument + (argument.ends_with('\\') ? "\\\"" : "\"");
+  for (std::string& argument : arguments) argument = quotedArgument(argument);  // _spawnv only joins them with spaces
   const intptr_t status = _spawnv(_P_WAIT, program.string().c_str(), argumentVector(arguments).data());
   if (status == -1) throw cannotRun(program);
   std::exit(static_cast<int>(status));
