@@ -13,6 +13,11 @@ namespace {
 // Reversed float depth loses nothing to a close near plane.
 constexpr double nearPerDistance = 1e-3;
 
+/// A GPU takes a denormal float for zero, and its reciprocal may overflow.
+bool isPositive(float value) {
+  return value > 0.0F && std::isnormal(value);
+}
+
 /// World from camera, for an upright camera whose +Z is the unit vector `back`.
 glm::dmat3 uprightBasis(const glm::dvec3& back) {
   // Straight up or down, every heading is upright: take the one of a camera that faced -Z.
@@ -121,11 +126,11 @@ void validate(const Camera& camera) {
   require(std::abs(glm::length(camera.orientation) - 1.0F) < 1e-3F,
           "the camera's orientation is not a unit quaternion");
   if (camera.projection == Projection::perspective) {
-    require(camera.yFovRadians > 0.0F && camera.yFovRadians < std::numbers::pi_v<float>,
+    require(isPositive(camera.yFovRadians) && camera.yFovRadians < std::numbers::pi_v<float>,
             "the camera's field of view is not between 0 and 180 degrees");
-    require(camera.nearDistance > 0.0F, "the camera's near distance is not positive");
+    require(isPositive(camera.nearDistance), "the camera's near distance is not positive");
   } else {
-    require(camera.halfHeight > 0.0F && std::isfinite(camera.halfHeight), "the camera's height is not positive");
+    require(isPositive(camera.halfHeight), "the camera's height is not positive");
     require(camera.nearDistance >= 0.0F, "the camera's near distance is negative");
     require(std::isfinite(camera.farDistance), "an orthographic camera's far distance is not finite");
   }

@@ -200,6 +200,8 @@ TEST(Camera, FramesAPointAndAnEmptyScene) {
 TEST(Camera, RefusesWhatCanMakeNoImage) {
   for (const Camera& camera : {Camera{.position = {notANumber, 0, 0}}, Camera{.orientation = {0, 0, 0, 0}},
                                Camera{.yFovRadians = 0}, Camera{.yFovRadians = 3.2F}, Camera{.nearDistance = 0},
+                               Camera{.yFovRadians = 1e-40F}, Camera{.nearDistance = 1e-40F},
+                               Camera{.projection = Projection::orthographic, .halfHeight = 1e-40F, .farDistance = 1},
                                Camera{.farDistance = 0.1F}, Camera{.projection = Projection::orthographic}}) {
     EXPECT_THROW(validate(camera), Error);
   }
