@@ -12,23 +12,23 @@ target_link_libraries(tessera::codecs INTERFACE
   fmt::fmt meshoptimizer::meshoptimizer simdjson::simdjson Threads::Threads)
 
 if(WIN32)
-  foreach(package IN ITEMS draco libjpeg-turbo PNG tinyexr WebP)
+  foreach(package IN ITEMS draco libjpeg-turbo OpenEXR PNG WebP)
     find_package(${package} REQUIRED)
   endforeach()
-  target_link_libraries(tessera::codecs INTERFACE draco::draco PNG::PNG unofficial::tinyexr::tinyexr WebP::webp
+  target_link_libraries(tessera::codecs INTERFACE draco::draco OpenEXR::OpenEXR PNG::PNG WebP::webp
     $<IF:$<TARGET_EXISTS:libjpeg-turbo::turbojpeg>,libjpeg-turbo::turbojpeg,libjpeg-turbo::turbojpeg-static>)
   return()
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(codecs REQUIRED libturbojpeg libpng libwebp draco)
-find_path(TESSERA_TINYEXR_INCLUDE tinyexr.h REQUIRED)
-target_include_directories(tessera::codecs INTERFACE ${codecs_INCLUDE_DIRS} "${TESSERA_TINYEXR_INCLUDE}")
+pkg_check_modules(codecs REQUIRED libturbojpeg libpng libwebp draco OpenEXR)
+target_include_directories(tessera::codecs INTERFACE ${codecs_INCLUDE_DIRS})
 
 # Archives where there are any, so that the command runs on servers that have no image libraries.
 list(REMOVE_ITEM codecs_STATIC_LIBRARIES m pthread)
+list(FILTER codecs_STATIC_LIBRARIES EXCLUDE REGEX "^OpenEXRUtil")
 set(tessera_codec_files "")
-foreach(name IN ITEMS tinyexr ${codecs_STATIC_LIBRARIES})
+foreach(name IN LISTS codecs_STATIC_LIBRARIES)
   find_library(TESSERA_${name}_LIBRARY NAMES lib${name}.a ${name} HINTS ${codecs_STATIC_LIBRARY_DIRS} REQUIRED)
   list(APPEND tessera_codec_files "${TESSERA_${name}_LIBRARY}")
 endforeach()

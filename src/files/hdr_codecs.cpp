@@ -3,15 +3,23 @@
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_HDR
 #define STBI_NO_STDIO
+#include <IexBaseExc.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
 #include <stb_image.h>
-#include <tinyexr.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <limits>
 #include <memory>
 #include <tessera/image_file.hpp>
+#include <utility>
 
 #include "files/image_codecs.hpp"
 
@@ -19,17 +27,8 @@ namespace tessera {
 namespace files {
 namespace {
 
-/// Both libraries hand over memory from malloc.
-struct Free {
-  void operator()(void* memory) const { std::free(memory); }
-};
-template <class Item>
-using Malloced = std::unique_ptr<Item, Free>;
-
-HdrImage copyOf(const float* rgba, int width, int height) {
-  return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
-          std::vector<float>(rgba, rgba + std::size_t{4} * width * height)};
-}
+constexpr std::string_view exrMagic = "v/1\x01";
+constexpr std::array rgbaNames{"R", "G", "B", "A"};
 
 HdrImage decodeRadiance(ByteSpan bytes) {
   int width = 0;
@@ -38,6 +37,9 @@ HdrImage decodeRadiance(ByteSpan bytes) {
     fail("broken Radiance image: its header cannot be read");
   }
   checkImageSize(width, height);
+  const std::size_t pixels = static_cast<std::size_t>(width) * height;
+  // At best, eight bytes hold a run of 127 pixels.
+  if (bytes.size() < pixels / 16) fail("broken Radiance image: the data is cut short");
 
   // stb takes the end of its input for zeros, on which it never stops. So note the end, and feed it line ends.
   struct Input {
@@ -56,72 +58,107 @@ HdrImage decodeRadiance(ByteSpan bytes) {
     return static_cast<int>(copied);
   };
   const stbi_io_callbacks callbacks{read, [](void*, int) {}, [](void*) { return 0; }};
-  const Malloced<float> rgba(stbi_loadf_from_callbacks(&callbacks, &input, &width, &height, nullptr, 4));
+  // Without alpha, as stb stops at 2 GiB, which four floats for each of 16384x8192 pixels would reach.
+  const std::unique_ptr<float, decltype(&stbi_image_free)> rgb(
+      stbi_loadf_from_callbacks(&callbacks, &input, &width, &height, nullptr, 3), stbi_image_free);
   if (input.cutShort) fail("broken Radiance image: the data is cut short");
-  if (!rgba) fail("broken Radiance image: {}", stbi_failure_reason());
-  return copyOf(rgba.get(), width, height);
+  if (!rgb) fail("cannot decode the Radiance image: {}", stbi_failure_reason());
+  HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), std::vector(4 * pixels, 1.0F)};
+  for (std::size_t i = 0; i < pixels; ++i) std::copy_n(rgb.get() + 3 * i, 3, &image.rgba[4 * i]);
+  return image;
 }
 
-[[noreturn]] void failExr(const char* message) {
-  const std::unique_ptr<const char, decltype(&FreeEXRErrorMessage)> owner(message, FreeEXRErrorMessage);
-  const std::string_view text = message != nullptr ? message : "it cannot be decoded";
-  fail("broken OpenEXR image: {}", text.substr(0, text.find('\n')));
+class ExrStream : public Imf::IStream {
+ public:
+  explicit ExrStream(ByteSpan bytes) : IStream(""), bytes_(asText(bytes)) {}
+
+  bool read(char* out, int size) override {
+    if (size < 0 || at_ > bytes_.size() || std::cmp_greater(size, bytes_.size() - at_)) {
+      throw Iex::InputExc("the data is cut short");
+    }
+    at_ += bytes_.copy(out, size, at_);
+    return at_ < bytes_.size();
+  }
+  std::uint64_t tellg() override { return at_; }
+  void seekg(std::uint64_t at) override { at_ = at; }
+
+ private:
+  std::string_view bytes_;
+  std::uint64_t at_ = 0;
+};
+
+/// Imf::InputFile sizes its buffers from the header, so the header is judged first.
+void checkExrHeader(ByteSpan bytes) {
+  ExrStream stream(bytes);
+  int version = 0;
+  stream.seekg(exrMagic.size());
+  Imf::Xdr::read<Imf::StreamIO>(stream, version);
+  if (Imf::isNonImage(version)) fail("deep OpenEXR images are not supported");
+  Imf::Header header;
+  header.readFrom(stream, version);
+  const Imath::Box2i& window = header.dataWindow();
+  checkImageSize(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1);
+  if (header.hasTileDescription()) checkImageSize(header.tileDescription().xSize, header.tileDescription().ySize);
 }
 
-HdrImage decodeExr(ByteSpan bytes) {
-  const char* message = nullptr;
-  EXRVersion version{};
-  EXRHeader header{};
-  const std::unique_ptr<EXRHeader, decltype(&FreeEXRHeader)> owner(&header, FreeEXRHeader);
-  if (ParseEXRVersionFromMemory(&version, bytes.data(), bytes.size()) != TINYEXR_SUCCESS ||
-      ParseEXRHeaderFromMemory(&header, &version, bytes.data(), bytes.size(), &message) != TINYEXR_SUCCESS) {
-    failExr(message);
+/// Points the channels `names` at red, green, blue and alpha in turn. One that a file lacks is read as 1.
+Imf::FrameBuffer exrSlices(std::span<const char* const> names, const float* rgba, const Imath::Box2i& window) {
+  Imf::FrameBuffer slices;
+  for (const char* name : names) {
+    Imf::Slice slice = Imf::Slice::Make(Imf::FLOAT, rgba++, window, 4 * sizeof(float));
+    slice.fillValue = 1;
+    if (name != nullptr) slices.insert(name, slice);
   }
-  const EXRBox2i& window = header.data_window;
-  checkImageSize(std::int64_t{window.max_x} - window.min_x + 1, std::int64_t{window.max_y} - window.min_y + 1);
+  return slices;
+}
 
-  float* rgba = nullptr;
-  int width = 0;
-  int height = 0;
-  if (LoadEXRFromMemory(&rgba, &width, &height, bytes.data(), bytes.size(), &message) != TINYEXR_SUCCESS) {
-    failExr(message);
+HdrImage decodeExr(ByteSpan bytes) try {
+  checkExrHeader(bytes);
+  ExrStream stream(bytes);
+  Imf::InputFile file(stream);
+  const Imf::ChannelList& channels = file.header().channels();
+  std::vector<const char*> names;
+  for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
+    if (std::string_view(channel.name()) != "A") names.push_back(channel.name());
   }
-  return copyOf(Malloced<float>(rgba).get(), width, height);
+  const bool grey = names.size() == 1;
+  if (!grey && !(channels.findChannel("R") && channels.findChannel("G") && channels.findChannel("B"))) {
+    fail("an OpenEXR image must have the channels R, G and B, or a single grey one");
+  }
+
+  const Imath::Box2i& window = file.header().dataWindow();
+  HdrImage image{static_cast<std::uint32_t>(window.size().x + 1), static_cast<std::uint32_t>(window.size().y + 1), {}};
+  const std::size_t rowFloats = std::size_t{4} * image.width;
+  image.rgba.reserve(rowFloats * image.height);
+  image.rgba.resize(rowFloats);
+  const auto wanted = grey ? std::array<const char*, 4>{names[0], nullptr, nullptr, "A"} : rgbaNames;
+  file.setFrameBuffer(exrSlices(wanted, image.rgba.data(), window));
+  // Row by row, so that memory is touched only as far as the file really holds pixels.
+  for (std::uint32_t row = 0; row < image.height; ++row) {
+    image.rgba.resize(rowFloats * (row + 1));
+    file.readPixels(window.min.y + static_cast<int>(row));
+  }
+  for (std::size_t i = 0; grey && i < image.rgba.size(); i += 4) image.rgba[i + 1] = image.rgba[i + 2] = image.rgba[i];
+  return image;
+} catch (const Iex::BaseExc& error) {
+  // The cause follows a sentence that names the stream, whose name is empty.
+  const std::string_view text = error.what();
+  const std::size_t name = text.rfind(R"("". )");
+  fail("broken OpenEXR image: {}", text.substr(name == std::string_view::npos ? 0 : name + 4));
 }
 
 std::string encodeExr(const HdrImage& image, Channels channels) {
   checkWritable(image);
-  const std::string_view names = channels == Channels::rgb ? "BGR" : "ABGR";  // the format sorts them
-  const std::size_t pixels = image.rgba.size() / 4;
-  std::vector<float> planes(names.size() * pixels);
-  std::array<unsigned char*, 4> planeStarts{};
-  std::array<EXRChannelInfo, 4> infos{};
-  std::array<int, 4> types{};
-  types.fill(TINYEXR_PIXELTYPE_FLOAT);
-  for (std::size_t plane = 0; plane < names.size(); ++plane) {
-    const std::size_t channel = names.size() - 1 - plane;
-    for (std::size_t i = 0; i < pixels; ++i) planes[plane * pixels + i] = image.rgba[4 * i + channel];
-    planeStarts[plane] = reinterpret_cast<unsigned char*>(&planes[plane * pixels]);
-    infos[plane].name[0] = names[plane];
+  const std::span names(rgbaNames.data(), channels == Channels::rgb ? 3 : 4);
+  Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
+  for (const char* name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  Imf::StdOSStream stream;
+  {
+    Imf::OutputFile file(stream, header);  // which is whole once it is destroyed
+    file.setFrameBuffer(exrSlices(names, image.rgba.data(), header.dataWindow()));
+    file.writePixels(static_cast<int>(image.height));
   }
-
-  EXRHeader header{};
-  header.num_channels = static_cast<int>(names.size());
-  header.channels = infos.data();
-  header.pixel_types = types.data();
-  header.requested_pixel_types = types.data();
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-  EXRImage exr{};
-  exr.num_channels = header.num_channels;
-  exr.images = planeStarts.data();
-  exr.width = static_cast<int>(image.width);
-  exr.height = static_cast<int>(image.height);
-
-  unsigned char* memory = nullptr;
-  const char* message = nullptr;
-  const std::size_t size = SaveEXRImageToMemory(&exr, &header, &memory, &message);
-  if (size == 0) failExr(message);
-  return std::string(asText({Malloced<unsigned char>(memory).get(), size}));
+  return stream.str();
 }
 
 }  // namespace
@@ -133,7 +170,7 @@ HdrImage readHdrImage(const std::filesystem::path& file) {
     if (regularFileSize(file) > std::numeric_limits<int>::max()) fail("an HDR image must be smaller than 2 GiB");
     const Bytes bytes = readFile(file);
     if (asText(bytes).starts_with("#?")) return decodeRadiance(bytes);
-    if (asText(bytes).starts_with("v/1\x01")) return decodeExr(bytes);
+    if (asText(bytes).starts_with(exrMagic)) return decodeExr(bytes);
     fail("not a Radiance .hdr or OpenEXR image");
   });
 }

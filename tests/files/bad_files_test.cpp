@@ -1,7 +1,5 @@
 // Each fault gets one line that names the file, the element and the cause.
-#ifndef _WIN32
 #include <sys/stat.h>
-#endif
 
 #include <cmath>
 
@@ -124,11 +122,9 @@ TEST(BadFiles, UrisStayInTheScenesFolderUnlessTheAssetRootWidensIt) {
   fs::create_directory(folder / "scene");
   std::vector<std::string> uris{"../scene-data/a.bin", "%2e%2e%2fscene-data/a.bin", R"(..\\scene-data\\a.bin)",
                                 outside.generic_string()};
-#ifndef _WIN32
   fs::create_symlink(outside, folder / "scene/link.bin");
   fs::create_directory_symlink(outside.parent_path(), folder / "scene/linked");
   uris.insert(uris.end(), {"link.bin", "linked/a.bin", "absent/../link.bin"});
-#endif
   for (const std::string& uri : uris) {
     const fs::path scene = folder.write("scene/a.gltf", file.json(uri));
     EXPECT_TRUE(failsWith("--asset-root DIR", [&] { Model{scene}; })) << uri;
@@ -146,10 +142,8 @@ TEST(BadFiles, UrisNameOnlyRegularFiles) {
   EXPECT_TRUE(refuses("file://" + (folder / "data/a.bin").generic_string(), "is a URL"));
   EXPECT_TRUE(refuses("data/a.bin%00.png", "null character"));
   EXPECT_TRUE(refuses("data", "is a folder"));
-#ifndef _WIN32
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   EXPECT_TRUE(refuses("pipe", "is a device or a pipe"));
-#endif
 }
 
 TEST(Limits, ASmallFileCannotAskForHugeWork) {

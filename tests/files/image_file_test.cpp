@@ -1,15 +1,16 @@
-#ifndef _WIN32
+#include <ImfRgbaFile.h>
+#include <ImfTiledRgbaFile.h>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
-#endif
 #include <turbojpeg.h>
+#include <unistd.h>
 #include <webp/encode.h>
 #include <zlib.h>
 
 #include <array>
 #include <csignal>
+#include <glm/gtc/type_ptr.hpp>
 #include <random>
 #include <tessera/image_file.hpp>
 
@@ -145,6 +146,48 @@ TEST(ImageFile, ExrKeepsEveryBitOfEachFloat) {
   }
 }
 
+TEST(ImageFile, ReadsExrOfEveryCompressionAndLayout) {
+  const Folder folder;
+  const std::string file = (folder / "a.exr").string();
+  const Imath::Box2i window({-3, 5}, {4, 44});
+  std::vector pixels(8 * 40, Imf::Rgba(4.0F, 1.0F, 0.5F));
+  std::fill_n(pixels.begin(), 8 * 16, Imf::Rgba(2.0F, 1.0F, 0.5F));
+  const auto write = [&](auto&& output) {
+    output.setFrameBuffer(pixels.data() - window.min.x - 8 * window.min.y, 1, 8);
+    if constexpr (requires { output.numXTiles(); }) {
+      output.writeTiles(0, output.numXTiles() - 1, 0, output.numYTiles() - 1);
+    } else {
+      output.writePixels(40);
+    }
+  };
+  for (int kind = 0; kind < 2 * Imf::NUM_COMPRESSION_METHODS; ++kind) {
+    SCOPED_TRACE(kind);
+    Imf::Header header(window, window);
+    header.compression() = static_cast<Imf::Compression>(kind / 2);
+    if (kind % 2 == 0) write(Imf::RgbaOutputFile(file.c_str(), header, Imf::WRITE_RGB));
+    if (kind % 2 == 1) write(Imf::TiledRgbaOutputFile(file.c_str(), header, Imf::WRITE_RGBA, 16, 16, Imf::ONE_LEVEL));
+    const std::string whole = contentsOf(file);
+    const HdrImage image = readHdrImage(folder.write("whole.exr", whole));
+    ASSERT_EQ(image.rgba.size(), 4 * pixels.size());
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+      ASSERT_TRUE(isNear(glm::make_vec3(&image.rgba[4 * i]), {pixels[i].r, 1, 0.5}, 0.05)) << i;
+      ASSERT_EQ(image.rgba[4 * i + 3], 1);
+    }
+    fs::resize_file(file, whole.size() - 1);
+    EXPECT_TRUE(failsWith("a.exr: broken OpenEXR image: the data is cut short", [&] { readHdrImage(file); }));
+  }
+
+  write(Imf::RgbaOutputFile(file.c_str(), Imf::Header(window, window), Imf::WRITE_Y));
+  const HdrImage grey = readHdrImage(file);
+  EXPECT_TRUE(isNear(glm::make_vec3(grey.rgba.data()), glm::dvec3(0.2126 * 2 + 0.7152 + 0.0722 * 0.5), 2e-3));
+  write(Imf::RgbaOutputFile(file.c_str(), Imf::Header(window, window), Imf::RgbaChannels(Imf::WRITE_R | Imf::WRITE_G)));
+  EXPECT_TRUE(failsWith("must have the channels R, G and B", [&] { readHdrImage(file); }));
+  {
+    const Imf::RgbaOutputFile empty(file.c_str(), 16385, 1);
+  }
+  EXPECT_TRUE(failsWith("16385x1 pixels", [&] { readHdrImage(file); }));
+}
+
 TEST(ImageFile, ReadsRunLengthRadianceAndRefusesEveryTruncation) {
   const Folder folder;
   const std::string whole =
@@ -166,7 +209,6 @@ TEST(WriteFile, NamesAMissingFolderAndSparesAReadOnlyFile) {
   EXPECT_EQ(contentsOf(folder / "kept"), "old");
 }
 
-#ifndef _WIN32
 TEST(WriteFile, AWriteThatRunsOutOfRoomLeavesTheOldFileAndNothingElse) {
   const Folder folder;
   const fs::path file = folder.write("a", "old");
@@ -205,7 +247,6 @@ TEST(WriteFile, WritesThroughLinksAndPipesAndKeepsPermissions) {
   close(reader);
   EXPECT_TRUE(fs::is_fifo(folder / "pipe"));
 }
-#endif
 
 }  // namespace
 }  // namespace tessera::test
