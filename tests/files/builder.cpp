@@ -21,6 +21,11 @@ std::string word(std::size_t value) {
   return bytesOf(Indices{static_cast<std::uint32_t>(value)});
 }
 
+void keepAsSeed(const char* folder, std::string_view bytes, std::string_view extension) {
+  if (bytes.size() > 20000) return;
+  writeFile(fmt::format("{}/{:x}{}", folder, std::hash<std::string_view>()(bytes), extension), bytes);
+}
+
 }  // namespace
 
 Folder::Folder() : path_(fs::temp_directory_path() / fmt::format("tessera-test-{:08x}", std::random_device()())) {
@@ -40,6 +45,7 @@ fs::path Folder::write(std::string_view name, std::string_view bytes) const {
   fs::path file = *this / name;
   fs::create_directories(file.parent_path());
   std::ofstream(file, std::ios::binary) << bytes;
+  if (const char* keep = std::getenv("TESSERA_KEEP_FILES")) keepAsSeed(keep, bytes, "");
   return file;
 }
 
@@ -148,10 +154,9 @@ std::string Gltf::glb(bool aligned) const {
 
 Model Gltf::load(GltfOptions options) {
   const std::string bytes = glb();
-  if (const char* keep = std::getenv("TESSERA_KEEP_SCENES"); keep != nullptr && bytes.size() < 16384) {
-    const std::string name = fmt::format("{}/{:x}", keep, std::hash<std::string>()(bytes));
-    writeFile(name + ".glb", bytes);
-    writeFile(name + ".gltf", json(dataUri(binary_)));
+  if (const char* keep = std::getenv("TESSERA_KEEP_SCENES")) {
+    keepAsSeed(keep, bytes, ".glb");
+    keepAsSeed(keep, json(dataUri(binary_)), ".gltf");
   }
   options.onMessage = [&](Severity, std::string_view text) { warnings.emplace_back(text); };
   return Model(Folder().write("scene.glb", bytes), options);

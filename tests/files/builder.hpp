@@ -25,6 +25,7 @@ class Folder {
 
   /// `name` is in UTF-8.
   std::filesystem::path operator/(std::string_view name) const;
+  /// If TESSERA_KEEP_FILES names a folder, a copy goes there, to seed a fuzzer.
   std::filesystem::path write(std::string_view name, std::string_view bytes) const;
 
  private:

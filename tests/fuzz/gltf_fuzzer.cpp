@@ -1,16 +1,14 @@
-// Any bytes must load and pose, or be refused in one plain line. It writes its input to the working folder.
+// Any bytes must load and pose, or be refused in one plain line.
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <fstream>
 #include <random>
 #include <tessera/gltf.hpp>
 
+#include "fuzz/fuzzing.hpp"
+
 namespace {
 
-void requirePlainLine(std::string_view message) {
-  if (std::ranges::any_of(message, [](unsigned char c) { return c < ' '; })) std::abort();
-}
+using tessera::test::requirePlainLine;
 
 void loadAndPose(const std::filesystem::path& file) {
   tessera::Model model(file, {.onMessage = [](tessera::Severity, std::string_view text) { requirePlainLine(text); },
@@ -26,11 +24,8 @@ void loadAndPose(const std::filesystem::path& file) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::filesystem::path file = "input.gltf";
-  std::filesystem::remove(file);  // some file systems flush a file that is truncated and written again
-  std::ofstream(file, std::ios::binary).write(reinterpret_cast<const char*>(data), static_cast<std::streamsize>(size));
   try {
-    loadAndPose(file);
+    loadAndPose(tessera::test::saved("input.gltf", data, size));
   } catch (const tessera::Error& error) {
     requirePlainLine(error.what());
   }
