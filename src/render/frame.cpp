@@ -47,7 +47,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
 
   update(request, view, culling);
   visibility_.cullEarly(context_, timer_, request.scene, culling);
-  targets_.clearDepth(context_);
+  clears_.depth(context_, targets_, visibility_.reach(request.scene, culling));
   drawDepth(DrawSet::early, "depth_early");
   visibility_.cullLate(context_, timer_, culling, targets_);
   drawDepth(DrawSet::late, "depth_late");
@@ -86,7 +86,7 @@ void Frame::drawDepth(DrawSet set, std::string_view name) {
 // Culling has used the depth of another camera. What it kept is now seen from the real one.
 void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
   passes_.begin(view, request.settings, request.exposure, request.output == Output::metering);
-  targets_.clearDepth(context_);
+  clears_.depth(context_, targets_, visibility_.reach(request.scene, view));
   drawDepth(DrawSet::opaque, "depth_again");
 }
 
@@ -98,10 +98,16 @@ LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, con
 }
 
 void Frame::shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view) {
-  targets_.clearColour(context_);
+  const bool sky = environment_.showsSky(request.settings);
+  // A custom shader may discard a sample that has depth.
+  const bool custom = (scene_.materials.features() & hlsl::featureCustom) != 0;
+  clears_.colour(context_, targets_, {.surfaces = !custom, .background = sky});
   passes_.shade(DrawSet::opaque, grid);
   timer_.lap(context_, "shade");
-  if (environment_.drawSky(context_, targets_, view, request.settings, request.exposure)) timer_.lap(context_, "sky");
+  if (sky) {
+    environment_.drawSky(context_, targets_, view, request.settings, request.exposure);
+    timer_.lap(context_, "sky");
+  }
   if (visibility_.mayHave(DrawSet::transparent)) {
     passes_.shade(DrawSet::transparent, grid);
     timer_.lap(context_, "transparent");

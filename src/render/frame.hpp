@@ -4,6 +4,7 @@
 #include <tessera/renderer.hpp>
 
 #include "gpu/timer.hpp"
+#include "render/clears.hpp"
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/inspector.hpp"
@@ -55,6 +56,7 @@ class Frame {
   gpu::Context context_;
   gpu::Timer timer_;
   Targets targets_;
+  Clears clears_;
   GpuScene scene_;
   Visibility visibility_;
   LightLists lightLists_;

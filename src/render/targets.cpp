@@ -15,6 +15,15 @@ std::uint32_t TargetDesc::toneMapInShading(ToneMap toneMap) const {
   return holdsRadiance() ? hlsl::tesseraToneMapLater : static_cast<std::uint32_t>(toneMap);
 }
 
+D3D12_GRAPHICS_PIPELINE_STATE_DESC TargetDesc::behindSurfaces(D3D12_GRAPHICS_PIPELINE_STATE_DESC pipeline) const {
+  pipeline.SampleDesc.Count = samples;
+  pipeline.NumRenderTargets = 1;
+  pipeline.RTVFormats[0] = colourFormat;
+  pipeline.DSVFormat = DXGI_FORMAT_D32_FLOAT;
+  pipeline.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ZERO, D3D12_COMPARISON_FUNC_GREATER_EQUAL};
+  return pipeline;
+}
+
 Targets::Targets(ID3D12Device* device)
     : colourView_(device, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1), depthViews_(device, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 2) {}
 
@@ -39,9 +48,13 @@ void Targets::resize(gpu::Context& context, const TargetDesc& desc) {
   device->CreateDepthStencilView(depth.get(), &view, depthViews_.cpu(readOnlyView));
 }
 
-void Targets::clearDepth(gpu::Context& context) {
+void Targets::clearDepth(gpu::Context& context, const Viewport& area) {
+  const D3D12_RECT rectangle{static_cast<LONG>(area.x), static_cast<LONG>(area.y),
+                             static_cast<LONG>(area.x + area.width), static_cast<LONG>(area.y + area.height)};
+  const bool part = area.width != desc_.width || area.height != desc_.height;
   context.transition(depth, D3D12_RESOURCE_STATE_DEPTH_WRITE);
-  context.list()->ClearDepthStencilView(depthViews_.cpu(writableView), D3D12_CLEAR_FLAG_DEPTH, 0.0F, 0, 0, nullptr);
+  context.list()->ClearDepthStencilView(depthViews_.cpu(writableView), D3D12_CLEAR_FLAG_DEPTH, 0.0F, 0, part ? 1 : 0,
+                                        part ? &rectangle : nullptr);
 }
 
 void Targets::clearColour(gpu::Context& context) {

@@ -21,6 +21,9 @@ struct TargetDesc {
   /// That shading may give. Half floats end at 65,504, and blending and resolving must not round past the end.
   [[nodiscard]] float brightest() const { return colourFormat == DXGI_FORMAT_R32G32B32A32_FLOAT ? 1e37F : 60000.0F; }
 
+  /// Makes a pipeline that draws on the far plane colour only the samples which have no depth.
+  [[nodiscard]] D3D12_GRAPHICS_PIPELINE_STATE_DESC behindSurfaces(D3D12_GRAPHICS_PIPELINE_STATE_DESC pipeline) const;
+
   friend bool operator==(const TargetDesc&, const TargetDesc&) = default;
 };
 
@@ -32,7 +35,7 @@ class Targets {
   void resize(gpu::Context& context, const TargetDesc& desc);
   [[nodiscard]] const TargetDesc& desc() const { return desc_; }
 
-  void clearDepth(gpu::Context& context);
+  void clearDepth(gpu::Context& context, const Viewport& area);
   void clearColour(gpu::Context& context);
   /// Each sets the targets and the viewport: depth alone to write it or to test against it, or colour with
   /// depth to test against.

@@ -73,5 +73,34 @@ TEST(ColourBuffers, BothGiveTheSamePictureToWithinRounding) {
   }
 }
 
+// Only what a frame may have drawn is cleared for the next.
+TEST(ColourBuffers, NothingOfAnEarlierFrameRemains) {
+  Random random(6);
+  Scene scene;
+  Mesh outline = cube();
+  outline.topology = Topology::lines;
+  const ObjectHandle solid = scene.addObject(scene.addMesh(cube()), scene.addMaterial(flatColour({1, 0, 0, 1})));
+  const ObjectHandle lines = scene.addObject(scene.addMesh(outline), scene.addMaterial(flatColour()));
+  RenderSettings settings = plainSettings(61, 43, 4);
+  Renderer continuing(device());
+  std::size_t lit = 0;
+  for (int frame = 0; frame < 40; ++frame) {
+    const glm::dvec3 place = randomPoint(random, 6.0F);
+    scene.moveObject(solid, placed(place, glm::vec3(random.between(0.1F, 1.5F))));
+    scene.moveObject(lines, placed(place + 1.0, glm::vec3(random.between(0.1F, 1.5F))));
+    const Camera camera =
+        random.chance(0.3F) ? orthographic({0, 0, 9}, {0, 0, 0}, 5.0F, 30.0F) : lookAt({0, 1, 7}, {0, 0, 0});
+    settings.environment = random.chance(0.2F) ? Environment::studio : Environment::none;
+    settings.inspection.cullingCamera.reset();
+    if (random.chance(0.2F)) settings.inspection.cullingCamera = lookAt({3, 0, 20}, {0, 0, 0});
+    // A picture of another size leaves the reference with new buffers.
+    radiance(scene, camera, plainSettings(1, 1, 4));
+    const HdrImage expected = radiance(scene, camera, settings);
+    ASSERT_TRUE(samePicture(continuing.renderRadiance(scene, camera, settings).get(), expected)) << frame;
+    if (settings.environment == Environment::none) lit += litPixels(expected);
+  }
+  EXPECT_GT(lit, 1000U);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -31,11 +31,12 @@ void EnvironmentLight::update(gpu::Context& context, const Scene& scene, const R
   maps_ = prefilter(context, panorama_, peak_);
 }
 
-bool EnvironmentLight::drawSky(gpu::Context& context, Targets& targets, const FrameView& view,
+bool EnvironmentLight::showsSky(const RenderSettings& settings) const {
+  return kind_ != Environment::none && settings.background == Background::environment && settings.show == Show::lit;
+}
+
+void EnvironmentLight::drawSky(gpu::Context& context, Targets& targets, const FrameView& view,
                                const RenderSettings& settings, float exposure) {
-  if (kind_ == Environment::none || settings.background != Background::environment || settings.show != Show::lit) {
-    return false;
-  }
   // Parallel rays would all see one point of the sky, so an orthographic camera gets the view of a normal lens.
   const bool perspective = view.camera.projection == Projection::perspective;
   const float slope = perspective ? std::tan(view.camera.yFovRadians / 2.0F) : 0.4F;
@@ -58,21 +59,15 @@ bool EnvironmentLight::drawSky(gpu::Context& context, Targets& targets, const Fr
   list->SetGraphicsRootDescriptorTable(1, table);
   list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
   list->DrawInstanced(3, 1, 0, 0);
-  return true;
 }
 
 ID3D12PipelineState* EnvironmentLight::skyPipeline(ID3D12Device* device, const TargetDesc& targets) {
   if (!skyRoot_) skyRoot_ = gpu::RootLayout().constantBuffer(0).table(1, 0).create(device);
   Ref<ID3D12PipelineState>& pipeline = skyPipelines_[{kind_, targets.samples, targets.colourFormat}];
   if (!pipeline) {
-    auto desc = gpu::graphicsDesc(skyRoot_.get(), shaders::skyVertex,
-                                  panorama_ ? gpu::Bytecode(shaders::skyImage) : shaders::skyStudio);
-    desc.SampleDesc.Count = targets.samples;
-    desc.NumRenderTargets = 1;
-    desc.RTVFormats[0] = targets.colourFormat;
-    desc.DSVFormat = DXGI_FORMAT_D32_FLOAT;
-    desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ZERO, D3D12_COMPARISON_FUNC_GREATER_EQUAL};
-    pipeline = gpu::createPipeline(device, desc, "draw the sky");
+    const auto desc = gpu::graphicsDesc(skyRoot_.get(), shaders::skyVertex,
+                                        panorama_ ? gpu::Bytecode(shaders::skyImage) : shaders::skyStudio);
+    pipeline = gpu::createPipeline(device, targets.behindSurfaces(desc), "draw the sky");
   }
   return pipeline.get();
 }

@@ -18,8 +18,9 @@ class EnvironmentLight {
   /// Empty without an environment.
   EnvironmentMaps& maps() { return maps_; }
 
-  /// Fills the samples that the depth passes left empty. False if the settings want no sky.
-  bool drawSky(gpu::Context& context, Targets& targets, const FrameView& view, const RenderSettings& settings,
+  [[nodiscard]] bool showsSky(const RenderSettings& settings) const;
+  /// Fills the samples that the depth passes left empty.
+  void drawSky(gpu::Context& context, Targets& targets, const FrameView& view, const RenderSettings& settings,
                float exposure);
 
  private:

@@ -1,6 +1,7 @@
 #include "render/visibility/frustum.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 
 #include "occlusion/cull_camera.hpp"
@@ -34,6 +35,29 @@ double screenSizeOf(const Bounds<double>& box, const Camera& camera) {
   const double height = 2 * (camera.projection == Projection::perspective ? distance * std::tan(camera.yFovRadians / 2)
                                                                           : camera.halfHeight);
   return size < height ? size / height : 1.0;
+}
+
+Viewport pixelsOf(const Bounds<double>& box, const FrameView& view) {
+  // Lines and points are drawn a little beyond their vertices.
+  constexpr double marginPixels = 2.0;
+  if (box.empty()) return {};
+  const glm::dvec3 centre = (box.low + box.high) / 2.0 - view.camera.position;
+  glm::dvec3 half = (box.high - box.low) / 2.0;
+  half += hlsl::relativeError * sum(glm::abs(centre) + half);
+  const glm::dvec2 size(view.passView.viewport.width, view.passView.viewport.height);
+  glm::dvec2 low = size;
+  glm::dvec2 high(0.0);
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec3 side = 2.0 * glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2) - 1.0;
+    const glm::dvec4 clip = glm::dmat4(view.clipFromEye) * glm::dvec4(centre + side * half, 1.0);
+    if (clip.w <= 0.0 || !std::isfinite(clip.x + clip.y + clip.w)) return view.passView.viewport;
+    const glm::dvec2 pixel = (0.5 + glm::dvec2(clip.x, -clip.y) / (2.0 * clip.w)) * size;
+    low = glm::min(low, pixel - marginPixels);
+    high = glm::max(high, pixel + marginPixels);
+  }
+  const glm::uvec2 first(glm::max(low, 0.0));
+  const glm::uvec2 end(glm::ceil(glm::min(high, size)));
+  return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
 Frustum::Frustum(const FrameView& view) : eye_(view.camera.position) {

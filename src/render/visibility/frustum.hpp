@@ -14,6 +14,9 @@ Bounds<double> paddedBounds(const Scene& scene, const Object& object);
 /// The size of a box in the picture, as a share of its height, up to 1.
 double screenSizeOf(const Bounds<double>& box, const Camera& camera);
 
+/// A rectangle of the picture that holds all that may be drawn within a box.
+Viewport pixelsOf(const Bounds<double>& box, const FrameView& view);
+
 class Frustum {
  public:
   explicit Frustum(const FrameView& view);

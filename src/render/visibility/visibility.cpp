@@ -47,6 +47,12 @@ const ObjectTree& Visibility::tree(const Scene& scene) {
   return tree_;
 }
 
+Viewport Visibility::reach(const Scene& scene, const FrameView& view) {
+  // More would seldom leave much of the picture empty, and the hierarchy costs time for each that moves.
+  constexpr std::size_t mostObjects = 1024;
+  return scene.objects().size() <= mostObjects ? pixelsOf(tree(scene).bounds(), view) : view.passView.viewport;
+}
+
 Occlusion Visibility::chooseMode(const FrameClock& clock, const Scene& scene, const Camera& camera,
                                  const RenderSettings& settings) {
   if (settings.occlusion != Occlusion::automatic) return settings.occlusion;

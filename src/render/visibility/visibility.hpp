@@ -42,6 +42,9 @@ class Visibility {
   /// the last such frame.
   const ObjectTree& tree(const Scene& scene);
 
+  /// After update(). All that is drawn from `view` lies within these pixels.
+  Viewport reach(const Scene& scene, const FrameView& view);
+
   /// Fills in the mode and the counts of objects and triangles, for one of the last three frames, once it
   /// has completed.
   void report(FrameStatistics& statistics) const;
