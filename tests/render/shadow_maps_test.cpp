@@ -60,6 +60,42 @@ TEST(ShadowMaps, AreDrawnOnlyWhereSomethingChanged) {
   }
 }
 
+TEST(ShadowMaps, WhatKeepsMovingIsDrawnWithoutTheStillCastersAroundIt) {
+  CardScene stage;
+  stage.scene.addLight(lightsOver(stage)[0]);
+  (void)radiance(stage.scene, stage.camera, withShadows());
+  std::array<std::uint64_t, 4> written{};
+  for (std::size_t frame = 0; frame < written.size(); ++frame) {
+    stage.scene.moveObject(stage.card, placed({0.1 * static_cast<double>(frame), 0, 3}, glm::vec3(0.5F)));
+    written.at(frame) = texelsWritten(stage.scene, stage.camera, withShadows());
+  }
+  EXPECT_GT(written.back(), 0U);
+  EXPECT_LT(written.back(), written.front() / 2);
+}
+
+TEST(ShadowMaps, ObjectsThatStartAndStopAndLeaveCastAsIfDrawnAfresh) {
+  CardScene stage;
+  stage.scene.addLight(lightsOver(stage)[0]);
+  const MeshHandle mesh = stage.scene.addMesh(cube());
+  ObjectHandle visitor;
+  Renderer alone(device());
+  const RenderSettings settings = withShadows(32, 1);
+  for (int frame = 0; frame < 150; ++frame) {
+    const double way = 0.02 * frame;
+    // The card rests for long enough to count as still again, once while the visitor moves and once alone.
+    if (frame < 4 || (frame > 75 && frame < 80))
+      stage.scene.moveObject(stage.card, placed({way, 0, 3}, glm::vec3(0.5F)));
+    if (frame == 30 || frame == 72)
+      visitor = stage.scene.addObject(mesh, stage.floor, placed({0, 1, 2}, glm::vec3(0.3F)));
+    if (visitor) stage.scene.moveObject(visitor, placed({-way, 1, 2}, glm::vec3(0.3F)));
+    if (frame == 70 || frame == 74) stage.scene.removeObject(std::exchange(visitor, {}));
+    const HdrImage played = radiance(stage.scene, stage.camera, settings);
+    if (frame < 6 || (frame > 62 && frame < 82) || frame % 7 == 0) {
+      ASSERT_TRUE(samePicture(played, withoutHistory(alone, stage.scene, stage.camera, settings))) << "frame " << frame;
+    }
+  }
+}
+
 TEST(ShadowMaps, TheGpuSkipsAMapThatTheCpuCannotKnowWasDrawn) {
   CardScene stage;
   stage.scene.addLight(lightsOver(stage)[1]);

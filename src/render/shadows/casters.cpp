@@ -26,9 +26,10 @@ std::uint64_t orderOf(const CasterList::Run& run, std::uint32_t mesh) {
 
 }  // namespace
 
-Casters::Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes)
+Casters::Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers)
     : gpuScene_(gpuScene),
       passes_(passes),
+      movers_(movers),
       signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
 
 bool Casters::update(const Scene& scene) {
@@ -69,25 +70,31 @@ CasterList::Run Casters::runOf(const Scene& scene, const Object& object, const S
 }
 
 void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,
-                      const Cells& cells, CasterList& list) {
+                      const Cells& cells, CasterKind kind, CasterList& list) {
   const auto touched = [&](const Bounds<double>& box) {
     Cells under = map.cellsUnder(box);
     for (std::size_t face = 0; face < under.size(); ++face) under[face] &= cells[face];
     return under;
   };
   std::vector<Item> items;
-  tree.walk(
-      [&](const Bounds<double>& box) { return any(touched(box)); },
-      [&](std::uint32_t slot, std::uint32_t /*fork*/) {
-        const Object& object = scene.objects()[slot];
-        if (!roles_[object.material.slot].casts || scene.meshes()[object.mesh.slot].topology != Topology::triangles) {
-          return;
-        }
-        const Cells under = touched(tree.boundsOf(slot));
-        for (std::uint32_t face = 0; face < map.faceCount; ++face) {
-          if (under[face] != 0) items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot});
-        }
-      });
+  const auto consider = [&](std::uint32_t slot) {
+    const Object& object = scene.objects()[slot];
+    if (!roles_[object.material.slot].casts || scene.meshes()[object.mesh.slot].topology != Topology::triangles) return;
+    const Cells under = touched(tree.boundsOf(slot));
+    for (std::uint32_t face = 0; face < map.faceCount; ++face) {
+      if (under[face] != 0) items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot});
+    }
+  };
+  if (kind == CasterKind::moving) {
+    for (const std::uint32_t slot : movers_.slots()) {
+      if (scene.objects().alive(slot)) consider(slot);
+    }
+  } else {
+    tree.walk([&](const Bounds<double>& box) { return any(touched(box)); },
+              [&](std::uint32_t slot, std::uint32_t /*fork*/) {
+                if (kind == CasterKind::all || !movers_.has(slot)) consider(slot);
+              });
+  }
   std::ranges::sort(items, {}, &Item::order);
   upload(context, scene, map, items, list);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/shading/scene_passes.hpp"
+#include "render/shadows/movers.hpp"
 #include "render/shadows/shadow_map.hpp"
 
 namespace tessera::render {
@@ -24,16 +25,18 @@ struct CasterList {
   gpu::Resource buffer;  ///< The objects' slots, then the draws' arguments.
 };
 
+enum class CasterKind { all, still, moving };
+
 class Casters {
  public:
-  Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes);
+  Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers);
 
   /// Follows the materials. True if one has changed in a way that any map might show.
   bool update(const Scene& scene);
 
   /// Lists all that may cast into `cells`, and uploads it. Not under a predicate.
   void collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,
-               const Cells& cells, CasterList& list);
+               const Cells& cells, CasterKind kind, CasterList& list);
   /// Into the depth target that is set.
   void draw(gpu::Context& context, const ShadowMap& map, CasterList& list);
 
@@ -57,8 +60,8 @@ class Casters {
               CasterList& list) const;
 
   GpuScene& gpuScene_;
-
   ScenePasses& passes_;
+  const Movers& movers_;
   Ref<ID3D12CommandSignature> signature_;
   ChangeCursor cursor_;
   std::vector<Role> roles_;

@@ -13,9 +13,11 @@ constexpr std::size_t mostChangesKept = 4;
 
 }  // namespace
 
-ShadowAtlas::ShadowAtlas(ID3D12Device* device, DXGI_FORMAT format, std::uint32_t mostLayers, Casters& casters)
+ShadowAtlas::ShadowAtlas(ID3D12Device* device, DXGI_FORMAT format, std::uint32_t mostLayers, Casters& casters,
+                         CasterKind kind)
     : format_(format),
       casters_(casters),
+      kind_(kind),
       clearRoot_(gpu::RootLayout().constants(2, 0).create(device)),
       views_(device, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, mostLayers) {
   auto desc = gpu::graphicsDesc(clearRoot_.get(), shaders::clearCells);
@@ -99,30 +101,44 @@ void ShadowAtlas::confirm(std::uint32_t layer, std::uint32_t stamp) {
 }
 
 void ShadowAtlas::prepare(gpu::Context& context, const Scene& scene, const ObjectTree& tree, std::uint32_t layer) {
-  context.transition(texture_, D3D12_RESOURCE_STATE_DEPTH_WRITE);
   Layer& stale = layers_[layer];
   if (std::exchange(stale.preparedStamp, stale.stamp) == stale.stamp || !stale.map) return;
-  stale.preparedCells = {};
+  stale.preparedCells = kind_ == CasterKind::moving ? stale.map->allCells() : Cells{};
   for (const Change& change : stale.changes) add(stale.preparedCells, change.cells);
-  casters_.collect(context, scene, tree, *stale.map, stale.preparedCells, stale.casters);
+  casters_.collect(context, scene, tree, *stale.map, stale.preparedCells, kind_, stale.casters);
+}
+
+void ShadowAtlas::copyFrom(gpu::Context& context, std::uint32_t layer, ShadowAtlas& still, std::uint32_t stillLayer) {
+  context.transition(still.texture_, D3D12_RESOURCE_STATE_COPY_SOURCE);
+  context.transition(texture_, D3D12_RESOURCE_STATE_COPY_DEST);
+  D3D12_TEXTURE_COPY_LOCATION from{still.texture_.get(), D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX};
+  D3D12_TEXTURE_COPY_LOCATION to{texture_.get(), D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX};
+  from.SubresourceIndex = stillLayer;
+  to.SubresourceIndex = layer;
+  context.list()->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
 }
 
 void ShadowAtlas::draw(gpu::Context& context, std::uint32_t layer) {
   Layer& stale = layers_[layer];
   if (!stale.map) return;
+  context.transition(texture_, D3D12_RESOURCE_STATE_DEPTH_WRITE);
   ID3D12GraphicsCommandList* list = context.list();
   const D3D12_CPU_DESCRIPTOR_HANDLE view = views_.cpu(layer);
   list->OMSetRenderTargets(0, nullptr, FALSE, &view);
+  if (kind_ != CasterKind::moving) clearCells(list, *stale.map, stale.preparedCells);
+  casters_.draw(context, *stale.map, stale.casters);
+}
+
+void ShadowAtlas::clearCells(ID3D12GraphicsCommandList* list, const ShadowMap& map, const Cells& cells) const {
   list->SetGraphicsRootSignature(clearRoot_.get());
   list->SetPipelineState(clear_.get());
   list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
-  for (std::uint32_t face = 0; face < stale.map->faceCount; ++face) {
-    if (stale.preparedCells[face] == 0) continue;
-    gpu::setViewport(list, stale.map->viewport(face));
-    list->SetGraphicsRoot32BitConstants(0, 2, &stale.preparedCells[face], 0);
+  for (std::uint32_t face = 0; face < map.faceCount; ++face) {
+    if (cells[face] == 0) continue;
+    gpu::setViewport(list, map.viewport(face));
+    list->SetGraphicsRoot32BitConstants(0, 2, &cells[face], 0);
     list->DrawInstanced(6 * hlsl::shadowCellsAcross * hlsl::shadowCellsAcross, 1, 0, 0);
   }
-  casters_.draw(context, *stale.map, stale.casters);
 }
 
 gpu::Binding ShadowAtlas::binding() {

@@ -12,7 +12,7 @@ namespace tessera::render {
 class ShadowAtlas {
  public:
   /// `format` is D16_UNORM or D32_FLOAT.
-  ShadowAtlas(ID3D12Device* device, DXGI_FORMAT format, std::uint32_t mostLayers, Casters& casters);
+  ShadowAtlas(ID3D12Device* device, DXGI_FORMAT format, std::uint32_t mostLayers, Casters& casters, CasterKind kind);
 
   /// Starts a frame, whose changes carry `stamp`, which is above all earlier ones. Forgets every map unless the
   /// layers have this size, and there are at least so many.
@@ -33,8 +33,10 @@ class ShadowAtlas {
 
   /// Readies a layer that may be stale for draw(). Not under a predicate.
   void prepare(gpu::Context& context, const Scene& scene, const ObjectTree& tree, std::uint32_t layer);
-  /// Clears the stale cells and draws what casts into them, with draws alone. Outside those cells, the casters
-  /// only meet their own depths again.
+  /// Starts a layer of moving casters afresh from the same map of the still ones. Not under a predicate.
+  void copyFrom(gpu::Context& context, std::uint32_t layer, ShadowAtlas& still, std::uint32_t stillLayer);
+  /// Clears the stale cells, unless the casters are the moving ones, and draws what casts into them, with draws alone.
+  /// Outside those cells, the casters only meet their own depths again.
   void draw(gpu::Context& context, std::uint32_t layer);
 
   [[nodiscard]] std::uint32_t layerCount() const { return static_cast<std::uint32_t>(layers_.size()); }
@@ -56,10 +58,12 @@ class ShadowAtlas {
     CasterList casters;
   };
 
+  void clearCells(ID3D12GraphicsCommandList* list, const ShadowMap& map, const Cells& cells) const;
   void markStale(Layer& layer, const Cells& cells) const;
 
   DXGI_FORMAT format_;
   Casters& casters_;
+  CasterKind kind_;
   Ref<ID3D12RootSignature> clearRoot_;
   Ref<ID3D12PipelineState> clear_;
   gpu::DescriptorHeap views_;

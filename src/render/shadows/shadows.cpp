@@ -10,6 +10,7 @@ namespace tessera::render {
 namespace {
 
 constexpr float never = 1e37F;
+constexpr std::uint32_t mostCascadeLayers = hlsl::mostSunShadows * hlsl::mostCascades;
 // An atlas that nothing uses shrinks to this, as the shaders still need one to bind.
 constexpr glm::uvec2 placeholderSize(1);
 // Up to so many points and spots in a scene get maps twice as wide, in the same memory as sixteen.
@@ -58,9 +59,10 @@ hlsl::Cascade pack(const CascadeSlice& slice, const ShadowMap& map, std::uint32_
 Shadows::Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, Visibility& visibility, ScenePasses& passes)
     : gpuScene_(gpuScene),
       visibility_(visibility),
-      casters_(device, gpuScene, passes),
-      cascades_(device, DXGI_FORMAT_D16_UNORM, hlsl::mostSunShadows * hlsl::mostCascades, casters_),
-      locals_(device, DXGI_FORMAT_D32_FLOAT, hlsl::mostLocalShadows, casters_),
+      casters_(device, gpuScene, passes, movers_),
+      stillCascades_(device, DXGI_FORMAT_D16_UNORM, mostCascadeLayers, casters_, CasterKind::still),
+      movingCascades_(device, DXGI_FORMAT_D16_UNORM, mostCascadeLayers, casters_, CasterKind::moving),
+      locals_(device, DXGI_FORMAT_D32_FLOAT, hlsl::mostLocalShadows, casters_, CasterKind::all),
       validity_(device, heaps.takeRange(OcclusionQueries::descriptorCount)) {
   const D3D12_QUERY_HEAP_DESC desc{D3D12_QUERY_HEAP_TYPE_OCCLUSION, 1};
   gpu::check(device->CreateQueryHeap(&desc, IID_PPV_ARGS(texelCounter_.put())), "create a query heap");
@@ -97,8 +99,9 @@ ShadowBindings Shadows::draw(gpu::Context& context, gpu::Timer& timer, const Sce
   drawStale(context, timer, scene, maps);
   // Whether or not a light is in view, or the first to come into it would wait for new pipelines.
   const bool shadowedShaders = enabled_ && scene.lights().size() != 0;
+  ShadowAtlas& cascades = maps.movingLayers.empty() ? stillCascades_ : movingCascades_;
   return {shadowedShaders, context.constants(constants(view, maps)),
-          context.table({gpu::float4s(table_), cascades_.binding(), locals_.binding()}, {}, gpu::shaderRead)};
+          context.table({gpu::float4s(table_), cascades.binding(), locals_.binding()}, {}, gpu::shaderRead)};
 }
 
 Shadows::Plan Shadows::plan(const Scene& scene, const FrameView& view) const {
@@ -127,21 +130,33 @@ void Shadows::place(gpu::Context& context, const Scene& scene, Plan& plan) {
   ++stamp_;
   // While no light casts, changes go unseen.
   const bool everything = tree_ == nullptr || casters_.update(scene) || tree_->everythingChanged();
-  const auto fill = [&](ShadowAtlas& atlas, std::span<const ShadowMap> maps, glm::uvec2 size, std::size_t layers) {
+  std::span<const Bounds<double>> changes;
+  if (everything) {
+    movers_.forget();
+  } else {
+    movers_.update(*tree_, stamp_);
+    changes = tree_->changedBounds();
+  }
+  const auto fill = [&](ShadowAtlas& atlas, std::span<const ShadowMap> maps, glm::uvec2 size, std::size_t layers,
+                        std::span<const Bounds<double>> changed) {
     // The memory outlives a glance away from the lights.
     if (maps.empty()) size = enabled_ && atlas.layerCount() != 0 ? atlas.size() : placeholderSize;
     atlas.begin(context, stamp_, size, maps.empty() ? 1 : static_cast<std::uint32_t>(layers));
     if (everything) {
       atlas.forget();
     } else {
-      atlas.invalidate(tree_->changedBounds());
+      atlas.invalidate(changed);
     }
     return atlas.place(maps);
   };
 
-  plan.cascadeLayers = fill(cascades_, plan.cascades, glm::uvec2(cascadeTexels_), plan.cascades.size());
+  const std::span<const ShadowMap> cascades = plan.cascades;
+  const glm::uvec2 cascadeSize(cascadeTexels_);
+  plan.stillLayers = fill(stillCascades_, cascades, cascadeSize, cascades.size(), movers_.stillChanges());
+  plan.movingLayers = fill(movingCascades_, cascades.first(movers_.slots().empty() ? 0 : cascades.size()), cascadeSize,
+                           cascades.size(), changes);
   plan.localLayers = fill(locals_, plan.locals, glm::uvec2(3, 2) * plan.faceTexels,
-                          std::min<std::size_t>(localLightsIn(scene), hlsl::mostLocalShadows));
+                          std::min<std::size_t>(localLightsIn(scene), hlsl::mostLocalShadows), changes);
 }
 
 void Shadows::decide(gpu::Context& context, const Scene& scene, const FrameView& view, Targets& targets,
@@ -159,7 +174,8 @@ void Shadows::decide(gpu::Context& context, const Scene& scene, const FrameView&
 void Shadows::drawStale(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const Plan& plan) {
   bool stale = false;
   for (const auto& [atlas, layers] :
-       {std::pair(&cascades_, &plan.cascadeLayers), std::pair(&locals_, &plan.localLayers)}) {
+       {std::pair(&stillCascades_, &plan.stillLayers), std::pair(&movingCascades_, &plan.movingLayers),
+        std::pair(&locals_, &plan.localLayers)}) {
     for (const std::uint32_t layer : *layers) {
       if (!atlas->mayBeStale(layer)) continue;
       atlas->prepare(context, scene, *tree_, layer);
@@ -169,11 +185,7 @@ void Shadows::drawStale(gpu::Context& context, gpu::Timer& timer, const Scene& s
   if (!stale) return;
 
   context.list()->BeginQuery(texelCounter_.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
-  // No volume hides a directional light, so the CPU knows what is drawn.
-  for (const std::uint32_t layer : plan.cascadeLayers) {
-    if (cascades_.mayBeStale(layer)) cascades_.draw(context, layer);
-    cascades_.confirm(layer, stamp_);
-  }
+  drawCascades(context, plan);
   if (!plan.cascades.empty()) timer.lap(context, "shadow_cascades");
   for (std::size_t i = 0; i < plan.localLayers.size(); ++i) {
     const std::uint32_t layer = plan.localLayers[i];
@@ -183,6 +195,23 @@ void Shadows::drawStale(gpu::Context& context, gpu::Timer& timer, const Scene& s
   context.list()->EndQuery(texelCounter_.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
   context.list()->ResolveQueryData(texelCounter_.get(), D3D12_QUERY_TYPE_OCCLUSION, 0, 1,
                                    texelsWritten_.target(context).get(), 0);
+}
+
+// No volume hides a directional light, so the CPU knows what is drawn.
+void Shadows::drawCascades(gpu::Context& context, const Plan& plan) {
+  const auto drawAll = [&](ShadowAtlas& atlas, std::span<const std::uint32_t> layers) {
+    for (const std::uint32_t layer : layers) {
+      if (atlas.mayBeStale(layer)) atlas.draw(context, layer);
+      atlas.confirm(layer, stamp_);
+    }
+  };
+  drawAll(stillCascades_, plan.stillLayers);
+  for (std::size_t i = 0; i < plan.movingLayers.size(); ++i) {
+    const std::uint32_t layer = plan.movingLayers[i];
+    if (movingCascades_.mayBeStale(layer))
+      movingCascades_.copyFrom(context, layer, stillCascades_, plan.stillLayers[i]);
+  }
+  drawAll(movingCascades_, plan.movingLayers);
 }
 
 void Shadows::writeTable(gpu::Context& context, const Scene& scene, const FrameView& view, const Plan& plan) {
@@ -203,8 +232,9 @@ void Shadows::writeTable(gpu::Context& context, const Scene& scene, const FrameV
     packed.layer = static_cast<float>(firstCascadeRow + hlsl::cascadeRows * plan.slices.size() * sun);
     append(packed);
   }
+  const std::vector<std::uint32_t>& layers = plan.movingLayers.empty() ? plan.stillLayers : plan.movingLayers;
   for (std::size_t i = 0; i < plan.cascades.size(); ++i) {
-    append(pack(plan.slices[i % plan.slices.size()], plan.cascades[i], plan.cascadeLayers[i], eye));
+    append(pack(plan.slices[i % plan.slices.size()], plan.cascades[i], layers[i], eye));
   }
 }
 
@@ -222,7 +252,7 @@ hlsl::ShadowConstants Shadows::constants(const FrameView& view, const Plan& plan
           .farCascadeEnds = {end(4), end(5), end(6), end(7)},
           .firstLight = gpuScene_.lights.slotCount(),
           .localCount = static_cast<std::uint32_t>(plan.locals.size()),
-          .cascadeTexelUv = 1.0F / static_cast<float>(cascades_.size().x),
+          .cascadeTexelUv = 1.0F / static_cast<float>(stillCascades_.size().x),
           .strayPixels = view.samples > 1 ? 0.6F : 0.05F,
           .localTexelUv = {localTexelUv.x, localTexelUv.y},
           .pixelMetres = pixelMetres};

@@ -30,7 +30,8 @@ class Shadows {
     std::uint32_t faceTexels = 0;
     std::vector<CascadeSlice> slices;
     std::vector<ShadowMap> cascades, locals;
-    std::vector<std::uint32_t> cascadeLayers, localLayers;
+    std::vector<std::uint32_t> stillLayers, localLayers;
+    std::vector<std::uint32_t> movingLayers;  // of the same cascades; none while nothing moves
   };
 
   [[nodiscard]] Plan plan(const Scene& scene, const FrameView& view) const;
@@ -38,14 +39,16 @@ class Shadows {
   void place(gpu::Context& context, const Scene& scene, Plan& plan);
   void decide(gpu::Context& context, const Scene& scene, const FrameView& view, Targets& targets, const Plan& plan);
   void drawStale(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const Plan& plan);
+  void drawCascades(gpu::Context& context, const Plan& plan);
   void writeTable(gpu::Context& context, const Scene& scene, const FrameView& view, const Plan& plan);
   [[nodiscard]] hlsl::ShadowConstants constants(const FrameView& view, const Plan& plan) const;
 
   GpuScene& gpuScene_;
   Visibility& visibility_;
   LightRanking ranking_;
+  Movers movers_;
   Casters casters_;
-  ShadowAtlas cascades_, locals_;
+  ShadowAtlas stillCascades_, movingCascades_, locals_;
   MapValidity validity_;
   bool enabled_ = false;
   const ObjectTree* tree_ = nullptr;  // while a light casts

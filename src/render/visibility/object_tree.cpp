@@ -24,6 +24,7 @@ void ObjectTree::update(const Scene& scene) {
   const Changes objects = scene.objects().changesSince(objectCursor_);
   const Changes meshes = scene.meshes().changesSince(meshCursor_);
   changedBounds_.clear();
+  changedSlots_.clear();
   members_.resize(scene.objects().slotCount());
   objectsOfMesh_.resize(scene.meshes().slotCount());
   everythingChanged_ = objects.everything || meshes.everything;
@@ -101,7 +102,7 @@ void ObjectTree::build(std::uint32_t index, std::span<Item> items, std::uint32_t
 
 void ObjectTree::follow(const Scene& scene, std::uint32_t slot) {
   Member& member = members_[slot];
-  if (member.leaf != none) changedBounds_.push_back(member.bounds);
+  noteChange(slot);
   if (member.generation != scene.objects().handle(slot).generation) {
     if (member.leaf != none) remove(slot);
     enrol(scene, slot);
@@ -110,8 +111,14 @@ void ObjectTree::follow(const Scene& scene, std::uint32_t slot) {
     member.bounds = paddedBounds(scene, scene.objects()[slot]);
     refitFrom(member.leaf);
   }
-  if (member.leaf != none) changedBounds_.push_back(member.bounds);
+  noteChange(slot);
   ++editsSinceBuilt_;
+}
+
+void ObjectTree::noteChange(std::uint32_t slot) {
+  if (members_[slot].leaf == none) return;
+  changedBounds_.push_back(members_[slot].bounds);
+  changedSlots_.push_back(slot);
 }
 
 void ObjectTree::enrol(const Scene& scene, std::uint32_t slot) {

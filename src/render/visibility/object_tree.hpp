@@ -30,6 +30,8 @@ class ObjectTree {
 
   /// The old and new boxes of what the last update moved, added, removed or deformed, unless that was everything.
   [[nodiscard]] std::span<const Bounds<double>> changedBounds() const { return changedBounds_; }
+  /// The object of each of those boxes.
+  [[nodiscard]] std::span<const std::uint32_t> changedSlots() const { return changedSlots_; }
   [[nodiscard]] bool everythingChanged() const { return everythingChanged_; }
 
   /// Calls `visit(slot, fork)` for each object whose box, and whose branches' boxes, `enter` accepts.
@@ -88,6 +90,7 @@ class ObjectTree {
   void rebuild(const Scene& scene);
   void build(std::uint32_t index, std::span<Item> items, std::uint32_t depth);
   void follow(const Scene& scene, std::uint32_t slot);
+  void noteChange(std::uint32_t slot);
   void enrol(const Scene& scene, std::uint32_t slot);
   void insert(std::uint32_t slot);
   void remove(std::uint32_t slot);
@@ -100,6 +103,7 @@ class ObjectTree {
   std::vector<Member> members_;
   std::vector<std::vector<std::uint32_t>> objectsOfMesh_;
   std::vector<Bounds<double>> changedBounds_;
+  std::vector<std::uint32_t> changedSlots_;
   bool everythingChanged_ = true;
   bool tooDeep_ = false;
   double girth_ = 0;  // of all nodes: what a walk costs grows with it
