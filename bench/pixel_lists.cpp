@@ -11,8 +11,8 @@
 namespace tessera {
 namespace {
 
-constexpr std::uint32_t poolEntriesPerPixel = 48;
-using Counters = std::array<std::uint32_t, 2>;
+constexpr std::uint32_t poolEntriesPerPixel = 32;
+using Counters = std::array<std::uint32_t, 3>;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ class LightCuller::Passes {
     const auto [x, y, width, height] = input.view.viewport;
     const std::uint64_t pixels = std::uint64_t{width} * height;
     poolEntries_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(poolEntriesPerPixel * pixels, 1U << 27U));
-    gpu::require(!statistics(clock.completed).poolEntriesMissing, "too many lights reach each pixel to list them");
+    gpu::require(statistics(clock.completed).poolEntriesMissing == 0, "too many lights reach each pixel to list them");
 
     context_.begin(list, clock);
     context_.reserve(records_, 2 * sizeof(hlsl::uint4) * pixels, "pixel records");
@@ -53,10 +53,10 @@ class LightCuller::Passes {
   [[nodiscard]] LightCullStatistics statistics(std::uint64_t completedFrame) const {
     Counters counters{};
     const std::uint64_t frame = readback_.newest(completedFrame, counters);
-    const std::uint32_t entries = counters[hlsl::counterEntries];
+    const std::uint32_t entries = counters[hlsl::counterPoolUsed];
     const std::uint32_t pixels = counters[hlsl::counterPixels];
     const std::uint32_t stored = std::min(entries, poolEntries_);
-    return {frame, pixels, static_cast<double>(entries) / std::max(pixels, 1U), stored, entries - stored};
+    return {frame, pixels, counters[hlsl::counterListLengths] / std::max<double>(pixels, 1), stored, entries - stored};
   }
 
  private:

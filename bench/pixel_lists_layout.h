@@ -6,8 +6,9 @@
 
 TESSERA_LAYOUT_BEGIN
 
-static const uint counterEntries = 0;
-static const uint counterPixels = 1;
+static const uint counterPoolUsed = 0;
+static const uint counterListLengths = 1;
+static const uint counterPixels = 2;
 
 struct PixelListConstants {
   TesseraLightGridLayout grid;
