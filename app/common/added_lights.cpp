@@ -17,8 +17,9 @@ constexpr float spotOuterRadians = 0.75F;
 constexpr double circleRadiusInMargins = 0.8;
 constexpr std::size_t probeCount = 4096;
 
-// Lights share this many angular speeds, so that a frame needs few sines and cosines.
+// Lights share this many angular speeds and circles, so that a frame needs few sines and reads little memory.
 constexpr std::size_t speedCount = 32;
+constexpr std::size_t circleCount = 256;
 
 // Warm colours stand twice, so that the sum of several is a warm white and not a grey.
 constexpr std::array<glm::vec3, 8> palette = {{{1.00F, 0.45F, 0.12F},
@@ -81,13 +82,14 @@ double fitRange(const Scene& scene, const Bounds<double>& box, std::uint32_t cou
   return longEnough;
 }
 
-/// Roberts's additive sequence, which fills the unit cube without clumps or gaps.
-glm::dvec3 evenPoint(std::uint32_t index) {
-  constexpr glm::dvec3 step(0.8191725133961645, 0.6710436067037893, 0.5497004779019703);
-  return glm::fract(0.5 + (index + 1.0) * step);
-}
-
 }  // namespace
+
+// Roberts's additive sequence, which fills a box without clumps or gaps. Its fractions are 32-bit integers.
+glm::dvec3 AddedLights::centreOf(std::uint32_t index) const {
+  constexpr glm::uvec3 step(glm::dvec3(0.8191725133961645, 0.6710436067037893, 0.5497004779019703) * 0x1p32);
+  const glm::dvec3 fraction = glm::dvec3(0x80000000U + (index + 1) * step) * 0x1p-32;
+  return centres_.low + fraction * (centres_.high - centres_.low);
+}
 
 AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   if (count == 0) return;
@@ -96,14 +98,17 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   const auto range = static_cast<float>(fitRange(scene, box, count, random));
   const double margin = marginFor(box, range);
 
-  circles_.reserve(count);
-  for (std::uint32_t index = 0; index < count; ++index) {
-    Circle circle{.centre = glm::mix(box.low - margin, box.high + margin, evenPoint(index))};
+  centres_ = {box.low - margin, box.high + margin};
+  circles_.resize(circleCount);
+  for (Circle& circle : circles_) {
     circle.across = static_cast<float>(circleRadiusInMargins * margin) * random.direction();
     circle.along = glm::cross(circle.across, random.direction());
+  }
 
+  lights_.reserve(count);
+  for (std::uint32_t index = 0; index < count; ++index) {
     // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.
-    Light light{.position = circle.centre + glm::dvec3(circle.across),
+    Light light{.position = centreOf(index) + glm::dvec3(circles_[index % circleCount].across),
                 .colour = random.pick(palette),
                 .intensity = std::min(range * range, std::numeric_limits<float>::max()),
                 .rangeMetres = range};
@@ -114,8 +119,7 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
       light.innerConeRadians = spotInnerRadians;
       light.outerConeRadians = spotOuterRadians;
     }
-    circle.light = scene.addLight(light);
-    circles_.push_back(circle);
+    lights_.push_back(scene.addLight(light));
   }
 }
 
@@ -125,11 +129,13 @@ void AddedLights::pose(Scene& scene, double seconds) const {
     const double radians = seconds * (0.5 + static_cast<double>(i) / speedCount);
     turns[i] = {std::cos(radians), std::sin(radians)};
   }
+  std::array<glm::dvec3, circleCount> offsets{};
   for (std::size_t i = 0; i < circles_.size(); ++i) {
-    const Circle& circle = circles_[i];
     const glm::vec2 turn = turns[i % speedCount];
-    scene.moveLight(circle.light, circle.centre + glm::dvec3(turn.x * circle.across + turn.y * circle.along));
+    offsets[i] = turn.x * circles_[i].across + turn.y * circles_[i].along;
   }
+  for (std::uint32_t i = 0; i < lights_.size(); ++i)
+    scene.moveLight(lights_[i], centreOf(i) + offsets[i % circleCount]);
 }
 
 }  // namespace tessera::app

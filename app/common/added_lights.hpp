@@ -19,18 +19,21 @@ class AddedLights {
 
   /// Lights that are added next take the same slots in the same order, and so are summed in the same order.
   void remove(Scene& scene) {
-    for (; !circles_.empty(); circles_.pop_back()) scene.removeLight(circles_.back().light);
+    for (; !lights_.empty(); lights_.pop_back()) scene.removeLight(lights_.back());
   }
 
  private:
-  /// A light is at centre + cos(angle) * across + sin(angle) * along.
+  /// A light is at its centre + cos(angle) * across + sin(angle) * along.
   struct Circle {
-    glm::dvec3 centre;
     glm::vec3 across;
     glm::vec3 along;
-    LightHandle light;
   };
+
+  [[nodiscard]] glm::dvec3 centreOf(std::uint32_t index) const;
+
+  Bounds<double> centres_;
   std::vector<Circle> circles_;
+  std::vector<LightHandle> lights_;
 };
 
 }  // namespace tessera::app
