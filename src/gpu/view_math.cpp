@@ -58,6 +58,27 @@ void validate(const Box& box) {
   }
 }
 
+void include(Box& box, const Float3& point) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box.low[axis] = std::min(box.low[axis], point[axis]);
+    box.high[axis] = std::max(box.high[axis], point[axis]);
+  }
+}
+
+float depthStepOf(DXGI_FORMAT format) {
+  switch (format) {
+    case DXGI_FORMAT_D16_UNORM:
+      return 1.0F / 65535.0F;
+    case DXGI_FORMAT_D24_UNORM_S8_UINT:
+      return 1.0F / 16777215.0F;
+    case DXGI_FORMAT_D32_FLOAT:
+    case DXGI_FORMAT_D32_FLOAT_S8X24_UINT:
+      return 0.0F;
+    default:
+      throw Error("DepthTarget::format must be a depth format");
+  }
+}
+
 DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport) {
   require(depth != nullptr, "the depth buffer is missing");
   const D3D12_RESOURCE_DESC desc = depth->GetDesc();
@@ -73,9 +94,9 @@ DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport) {
     case DXGI_FORMAT_R32_FLOAT:
       return {desc.SampleDesc.Count, 0.0F};
     case DXGI_FORMAT_R24G8_TYPELESS:
-      return {desc.SampleDesc.Count, 1.0F / 16777215.0F};
+      return {desc.SampleDesc.Count, depthStepOf(DXGI_FORMAT_D24_UNORM_S8_UINT)};
     case DXGI_FORMAT_R16_TYPELESS:
-      return {desc.SampleDesc.Count, 1.0F / 65535.0F};
+      return {desc.SampleDesc.Count, depthStepOf(DXGI_FORMAT_D16_UNORM)};
     default:
       throw Error("the depth buffer's format must be R32, R32G8X24, R24G8 or R16 TYPELESS, for shaders to read it");
   }

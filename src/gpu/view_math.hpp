@@ -18,9 +18,15 @@ void validate(const View& view);
 /// Throws Error for a box that is inside out or not finite.
 void validate(const Box& box);
 
+/// Grows `box` to hold the point.
+void include(Box& box, const Float3& point);
+
+/// The distance between neighbouring values of a depth view's format; 0 for floats. Throws Error for any other format.
+float depthStepOf(DXGI_FORMAT format);
+
 struct DepthInfo {
   std::uint32_t samples = 1;
-  float step = 0.0F;  ///< The distance between neighbouring values of a fixed-point format; 0 for floats.
+  float step = 0.0F;  ///< As depthStepOf() gives it.
 };
 
 /// Throws Error unless shaders can read `depth` and the viewport lies within it.

@@ -68,8 +68,8 @@ void DrawTables::setMesh(std::uint32_t id, const IndirectMesh& given) {
   if (partCount > 1) {
     Box whole = given.parts[0].bounds;
     for (const MeshPart& part : given.parts) {
-      include(whole, part.bounds.low);
-      include(whole, part.bounds.high);
+      gpu::include(whole, part.bounds.low);
+      gpu::include(whole, part.bounds.high);
     }
     mesh.records.push_back(recordOf(whole));
   }

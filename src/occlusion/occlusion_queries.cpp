@@ -23,20 +23,6 @@ static_assert(OcclusionQueries::assumeHidden == hlsl::sourceHidden);
 constexpr std::uint32_t mostBoxes = 1U << 20U;
 const D3D12_RESOURCE_STATES resultState = D3D12_RESOURCE_STATE_PREDICATION | gpu::computeRead;
 
-float depthStepOf(DXGI_FORMAT format) {
-  switch (format) {
-    case DXGI_FORMAT_D16_UNORM:
-      return 1.0F / 65535.0F;
-    case DXGI_FORMAT_D24_UNORM_S8_UINT:
-      return 1.0F / 16777215.0F;
-    case DXGI_FORMAT_D32_FLOAT:
-    case DXGI_FORMAT_D32_FLOAT_S8X24_UINT:
-      return 0.0F;
-    default:
-      throw Error("DepthTarget::format must be a depth format");
-  }
-}
-
 void validate(const QueryBox& box) {
   gpu::validate(box.bounds);
   const Float4x4& matrix = box.worldFromBox;
@@ -67,7 +53,7 @@ class OcclusionQueries::State {
         return known.state.get();
       }
     }
-    depthStepOf(target.format);
+    gpu::depthStepOf(target.format);
     require(std::has_single_bit(target.samples), "DepthTarget::samples must be a power of two");
     const D3D12_INPUT_ELEMENT_DESC corner{"CORNER", 0, DXGI_FORMAT_R32G32B32A32_FLOAT};
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = gpu::graphicsDesc(root_.get(), shaders::queryBox);
@@ -100,7 +86,7 @@ class OcclusionQueries::State {
     list->SetPipelineState(pipeline);
     list->OMSetRenderTargets(0, nullptr, FALSE, &target.view);
     gpu::setViewport(list, view.viewport);
-    bindBoxes(view, depthStepOf(target.format), boxes, kind);
+    bindBoxes(view, gpu::depthStepOf(target.format), boxes, kind);
     const auto type = kind == QueryKind::binary ? D3D12_QUERY_TYPE_BINARY_OCCLUSION : D3D12_QUERY_TYPE_OCCLUSION;
     for (std::uint32_t i = 0; i < count; ++i) {
       list->BeginQuery(page.heap.get(), type, i);

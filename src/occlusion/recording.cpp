@@ -1,6 +1,5 @@
 #include "occlusion/recording.hpp"
 
-#include <algorithm>
 #include <tessera/predication.hpp>
 
 #include "gpu/check.hpp"
@@ -20,13 +19,6 @@ std::uint64_t bufferBytes(ID3D12Resource* buffer) {
 
 bool allowsUnorderedAccess(ID3D12Resource* buffer) {
   return (buffer->GetDesc().Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS) != 0;
-}
-
-void include(Box& box, const Float3& point) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    box.low[axis] = std::min(box.low[axis], point[axis]);
-    box.high[axis] = std::max(box.high[axis], point[axis]);
-  }
 }
 
 }  // namespace tessera::occlusion

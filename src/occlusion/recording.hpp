@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <tessera/box.hpp>
 
 #include "gpu/context.hpp"
 
@@ -17,8 +16,5 @@ void beginUnpredicated(gpu::Context& context, ID3D12GraphicsCommandList* list, c
 /// A host's buffer's length; 0 for a texture or a null pointer.
 std::uint64_t bufferBytes(ID3D12Resource* buffer);
 bool allowsUnorderedAccess(ID3D12Resource* buffer);
-
-/// Grows `box` to hold the point.
-void include(Box& box, const Float3& point);
 
 }  // namespace tessera::occlusion

@@ -4,6 +4,7 @@
 #include "gpu/check.hpp"
 #include "gpu/platform.hpp"
 #include "gpu/readback.hpp"
+#include "gpu/view_math.hpp"
 #include "occlusion/cull_camera.hpp"
 #include "occlusion/recording.hpp"
 #include "shaders/cullTriangles.hpp"
@@ -50,7 +51,7 @@ std::vector<MeshPart> splitIntoParts(std::span<const std::uint32_t> indices, std
     const auto first = static_cast<std::uint32_t>(3 * (triangles * i / parts.size()));
     const auto end = static_cast<std::uint32_t>(3 * (triangles * (i + 1) / parts.size()));
     Box bounds{positionOf(indices[first]), positionOf(indices[first])};
-    for (std::uint32_t index = first; index < end; ++index) occlusion::include(bounds, positionOf(indices[index]));
+    for (std::uint32_t index = first; index < end; ++index) gpu::include(bounds, positionOf(indices[index]));
     parts[i] = {firstIndex + first, end - first, bounds};
   }
   return parts;
