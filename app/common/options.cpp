@@ -117,8 +117,7 @@ void addCameraOptions(CLI::App& command, CameraOptions& camera) {
 }
 
 void parseEnvironment(Text text, Options& options) {
-  const std::string extension = extensionOf(text);
-  const bool isFile = extension == ".hdr" || extension == ".exr";
+  const bool isFile = isEnvironmentFile(text);
   options.environmentFile = isFile ? text : "";
   Choices<Environment> choices = environmentWords;
   choices.insert(choices.end(), {{"FILE.hdr", Environment::image}, {"FILE.exr", Environment::image}});
@@ -215,6 +214,11 @@ std::string extensionOf(const std::filesystem::path& file) {
   std::string extension = pathText(file.extension());
   for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
   return extension;
+}
+
+bool isEnvironmentFile(const std::filesystem::path& file) {
+  const std::string extension = extensionOf(file);
+  return extension == ".hdr" || extension == ".exr";
 }
 
 std::optional<Options> parseCommandLine(const std::vector<std::string>& arguments) {

@@ -64,5 +64,7 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
 
 /// A file's extension with its dot, in lower case.
 std::string extensionOf(const std::filesystem::path& file);
+/// Whether its extension is that of an environment's image.
+bool isEnvironmentFile(const std::filesystem::path& file);
 
 }  // namespace tessera::app

@@ -33,8 +33,7 @@ Document::Document(Device device, app::Options first) : options(std::move(first)
 }
 
 void Document::open(const std::filesystem::path& file) {
-  const std::string extension = app::extensionOf(file);
-  if (extension == ".hdr" || extension == ".exr") {
+  if (app::isEnvironmentFile(file)) {
     environment_.read(titleOf(file), [file](Reading& reading) { return loadEnvironment(file, reading); });
     return;
   }
