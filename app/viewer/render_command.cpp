@@ -14,15 +14,20 @@ std::string quoted(std::string_view word) {
   constexpr std::string_view harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=.,/:";
   if (word.find_first_not_of(harmless) == std::string_view::npos) return std::string(word);
 #ifdef _WIN32
-  constexpr char quote = '"';
-  constexpr std::string_view escapedQuote = R"("")";
+  // Backslashes before a quote are doubled, or the last would escape it. So is the quote: cmd knows no other escape.
+  std::string result = "\"";
+  std::size_t backslashes = 0;
+  for (const char letter : word) {
+    if (letter == '"') result.append(backslashes, '\\') += '"';
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    result += letter;
+  }
+  return result.append(backslashes, '\\') + '"';
 #else
-  constexpr char quote = '\'';
-  constexpr std::string_view escapedQuote = R"('\'')";
+  std::string result = "'";
+  for (const char& letter : word) result += letter == '\'' ? R"('\'')" : std::string_view(&letter, 1);
+  return result + '\'';
 #endif
-  std::string result(1, quote);
-  for (const char& letter : word) result += letter == quote ? escapedQuote : std::string_view(&letter, 1);
-  return result + quote;
 }
 
 std::string absoluteText(const std::filesystem::path& path) {
