@@ -31,6 +31,7 @@ struct ShaderRequest {
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request);
 
 /// Nothing if it is no readable, regular file. A UTF-8 byte order mark is dropped.
+/// Throws Error for one of more than 16 MiB.
 std::optional<ShaderSource> readShaderSource(const std::filesystem::path& file);
 
 }  // namespace tessera::gpu

@@ -54,5 +54,12 @@ TEST_F(ShaderTool, NamesAMissingInclude) {
   EXPECT_TRUE(contains(outcome.output, "absent.hlsli")) << outcome.output;
 }
 
+TEST_F(ShaderTool, RefusesAHugeFileByName) {
+  write("folder/lib/inner.hlsli", std::string((16U << 20U) + 1, ' '));
+  const Outcome outcome = compile();
+  EXPECT_FALSE(outcome.succeeded);
+  EXPECT_TRUE(contains(outcome.output, "inner.hlsli: a shader's source may be at most 16 MiB")) << outcome.output;
+}
+
 }  // namespace
 }  // namespace tessera::test
