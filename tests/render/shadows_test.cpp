@@ -103,6 +103,16 @@ TEST(Shadows, APlaneNeverShadowsItselfAtAnySlope) {
   }
 }
 
+TEST(Shadows, APlaneDoesNotShadowItselfAtItsHorizon) {
+  Scene scene;
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), placed({}, glm::vec3(30.0F)));
+  scene.addLight(sun({-0.4F, -0.7F, -0.5F}));
+  for (int step = 1; step <= 8; ++step) {
+    const auto shares = litShares(scene, lookAt({-1.6, -3.0, 0.05 * step}, {}), withShadows());
+    EXPECT_EQ(countBetween(shares, 0.0F, 0.99F), 0U) << "step " << step;
+  }
+}
+
 TEST(Shadows, ASphereDoesNotShadowItsLitSide) {
   Scene scene;
   scene.addObject(scene.addMesh(sphere(32)), scene.addMaterial(dielectric()));

@@ -30,7 +30,9 @@ ShadowReceiver shadowReceiver(float3 position, float3 onPlane, float3 toViewer, 
   ShadowReceiver receiver;
   receiver.viewDepth = dot(position, forward);
   const float pixel = receiver.viewDepth * shadows.pixelMetres.x + shadows.pixelMetres.y;
-  const float3 normal = cross(ddy(onPlane) / pixel, ddx(onPlane) / pixel);
+  float3 normal = cross(ddy(onPlane) / pixel, ddx(onPlane) / pixel);
+  // A neighbour beyond the plane's horizon lies behind the camera, which turns the product round.
+  if (dot(normal, toViewer) < 0) normal = -normal;
   const float lengthSquared = dot(normal, normal);
   receiver.normal = lengthSquared > 1e-6 && lengthSquared < 1e30 ? normal * rsqrt(lengthSquared) : toViewer;
   // Under MSAA the point can lie under its surface, or behind the wall that the surface ends at.
