@@ -28,8 +28,7 @@ TEST(LightRanking, PrefersNearLightsInViewAndFadesTheLast) {
   for (std::uint32_t slot = 13; slot < 16; ++slot) EXPECT_LT(chosen.at(slot), chosen.at(slot - 1));
 }
 
-TEST(LightRanking, NoShadowPopsAlongAWalk) {
-  Random random(5);
+void expectNoPopsAlongAWalk(Random random) {
   Scene scene;
   addRandomLights(scene, random, 200, 10.0F, 3.0F);
   render::LightRanking ranking;
@@ -48,6 +47,13 @@ TEST(LightRanking, NoShadowPopsAlongAWalk) {
     before = std::move(now);
   }
   EXPECT_GT(arrivals, 10U);
+}
+
+TEST(LightRanking, NoShadowPopsAlongAWalk) {
+  for (std::uint32_t seed = 1; seed <= 20; ++seed) {
+    SCOPED_TRACE(seed);
+    expectNoPopsAlongAWalk(Random(seed));
+  }
 }
 
 TEST(LightRanking, WhatItKeepsBetweenFramesNeverChangesTheChoice) {

@@ -82,7 +82,9 @@ class Scorer {
   [[nodiscard]] double inView(const glm::dvec3& centre, double radius) const {
     double inside = 0.0;
     for (const glm::dvec4& plane : planes_) inside = std::min(inside, glm::dot(plane, glm::dvec4(centre - eye_, 1.0)));
-    return std::max(1.0 + inside / radius, 0.0);
+    // Cubed, or a light beside the camera would leap through the ranks as soon as it touched the frustum.
+    const double share = std::max(1.0 + inside / radius, 0.0);
+    return share * share * share;
   }
 
   [[nodiscard]] double score(const Light& light) const {
@@ -109,12 +111,12 @@ class Scorer {
 };
 
 // Lights fade between the scores of the last full place and of the first without one. A light that takes
-// another's place has the same score at that moment, so neither pops.
+// another's place has the same score at that moment, so neither pops. Where scores nearly tie, the fade starts higher.
 std::vector<ChosenLight> fadeByRank(std::span<const Leaders::Entry> leaders) {
   std::vector<ChosenLight> chosen;
   const bool contested = leaders.size() > hlsl::mostLocalShadows;
   const double none = contested ? leaders.back().score : 0.0;
-  const double full = contested ? std::clamp(leaders[lastFullPlace].score, 1.02 * none, 2.0 * none) : 0.0;
+  const double full = contested ? std::clamp(leaders[lastFullPlace].score, 1.25 * none, 2.0 * none) : 0.0;
   for (const auto& [score, slot] : leaders) {
     if (score > none)
       chosen.push_back({slot, score >= full ? 1.0F : static_cast<float>((score - none) / (full - none))});
