@@ -150,7 +150,7 @@ TEST_F(CustomMaterial, AnErrorGivesTheUsersFileAndTrueLine) {
     const std::string error = errorOf(text);
     EXPECT_TRUE(error.starts_with(start)) << error;
   }
-  EXPECT_NE(errorOf("// customSurface\n").find("defines neither"), std::string::npos);
+  EXPECT_TRUE(errorOf("// customSurface\n").starts_with("own.hlsl: the file defines neither"));
   EXPECT_NE(errorOf(std::string("\xFF\xFEv\0o\0", 6)).find("not UTF-8"), std::string::npos);
   EXPECT_THROW(compileMaterialShader(folder / "absent.hlsl"), Error);
 }

@@ -64,7 +64,7 @@ class Compiler {
     if (onFile_) onFile_(file);
     std::optional<ShaderSource> source = gpu::readShaderSource(file);
     if (!source) return std::nullopt;
-    if (source->text.find('\0') != std::string::npos) source->text = "#error the file is not UTF-8 text";
+    if (source->text.find('\0') != std::string::npos) fail(source->name + ": the file is not UTF-8 text");
     // A file that is saved while it is compiled keeps the text that was read first.
     source->text = userSources_.try_emplace(source->name, source->text).first->second.text();
     return source;
@@ -87,7 +87,9 @@ class Compiler {
     while (std::getline(lines, line) && line.find(": warning: ") != std::string::npos) continue;
     const std::size_t afterPlace = line.find(": ", line.starts_with(main_.name) ? main_.name.size() : 0);
     const std::size_t afterCode = afterPlace == std::string::npos ? afterPlace : line.find(": ", afterPlace + 2);
-    const std::string message = afterCode == std::string::npos ? line : line.substr(afterCode + 2);
+    std::string message = afterCode == std::string::npos ? line : line.substr(afterCode + 2);
+    constexpr std::string_view preamble = "Error directive: ";
+    if (message.starts_with(preamble)) message.erase(0, message.find_first_not_of(' ', preamble.size()));
     for (const auto& [name, source] : userSources_) {
       std::size_t number = 0;
       if (line.starts_with(name + ':')) std::from_chars(&line[name.size() + 1], line.data() + line.size(), number);
