@@ -18,7 +18,8 @@ void adopt(ID3D12PipelineState* pipeline, ID3D12RootSignature* root, std::string
 
 // The runtime would only call the root signature an invalid argument.
 void requireSamplers(ID3D12Device* device, std::size_t count) {
-  if (count <= D3D12_COMMONSHADER_SAMPLER_SLOT_COUNT) return;
+  constexpr std::size_t samplersInTier1 = 16;  // D3D12_COMMONSHADER_SAMPLER_SLOT_COUNT, which MinGW lacks
+  if (count <= samplersInTier1) return;
   D3D12_FEATURE_DATA_D3D12_OPTIONS options{};
   check(device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS, &options, sizeof options), "describe the device");
   require(options.ResourceBindingTier >= D3D12_RESOURCE_BINDING_TIER_2,
