@@ -26,15 +26,12 @@ hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
 }
 
 void GpuLights::classify(std::uint32_t slot, float range) {
-  const bool global = range < 0.0F;
-  const Reach reach = global ? (range == hlsl::noRange ? Reach::unranged : Reach::directional)
-                             : (range > 0.0F ? Reach::ranged : Reach::none);
-  const Reach before = std::exchange(reaches_[slot], reach);
-  if (before == reach || (!global && before <= Reach::ranged)) return;
+  const Reach reach = range >= 0.0F ? Reach::ranged : range == hlsl::noRange ? Reach::unranged : Reach::directional;
+  if (std::exchange(reaches_[slot], reach) == reach) return;
   globalsChanged_ = true;
   directional_.erase(slot);
   unranged_.erase(slot);
-  if (global) (reach == Reach::unranged ? unranged_ : directional_).insert(slot);
+  if (reach != Reach::ranged) (reach == Reach::unranged ? unranged_ : directional_).insert(slot);
 }
 
 void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye,
@@ -50,7 +47,7 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
     unranged_.clear();
     globalsChanged_ = true;
   }
-  reaches_.resize(slotCount_, Reach::none);
+  reaches_.resize(slotCount_, Reach::ranged);
   positions_.update(context, slotCount_, changes, [&](std::uint32_t slot) {
     const SplitPoint position(lights[slot].position);
     return hlsl::LightPosition{plain(position.high, 0.0F), plain(position.low, 0.0F)};
@@ -87,19 +84,6 @@ void GpuLights::listAppended(gpu::Context& context) {
       std::ranges::count_if(shadowed_, [&](std::uint32_t slot) { return reaches_[slot] != Reach::directional; }));
   context.reserve(appendedSlots_, sizeof(std::uint32_t) * appendedCount_, "global and shadowed lights");
   std::ranges::copy(appended, context.write<std::uint32_t>(appendedSlots_, 0, appendedCount_).begin());
-}
-
-std::optional<std::vector<std::uint32_t>> GpuLights::listable(std::size_t most) const {
-  constexpr std::uint32_t mostSlots = 256;
-  if (slotCount_ > mostSlots) return std::nullopt;
-  std::vector<std::uint32_t> indices;
-  for (std::uint32_t index = 0; index < slotCount_ + shadowedLocals_ && indices.size() <= most; ++index) {
-    if (index >= slotCount_ || (reaches_[index] == Reach::ranged && std::ranges::count(shadowed_, index) == 0)) {
-      indices.push_back(index);
-    }
-  }
-  if (indices.size() > most) return std::nullopt;
-  return indices;
 }
 
 LightBuffer GpuLights::bounds(gpu::Context& context) {

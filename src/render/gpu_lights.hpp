@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <set>
 #include <tessera/light_culler.hpp>
 #include <tessera/scene.hpp>
@@ -50,9 +49,6 @@ class GpuLights {
   [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
   [[nodiscard]] std::uint32_t directionalCount() const { return static_cast<std::uint32_t>(directional_.size()); }
   [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(unranged_.size()); }
-  /// The rising indices of the records that a pixel's list could hold. None if there are more than `most`, or
-  /// too many slots to look through in each frame.
-  [[nodiscard]] std::optional<std::vector<std::uint32_t>> listable(std::size_t most) const;
   /// Where the global lights without shadows lie among the records.
   [[nodiscard]] std::uint32_t firstDirectional() const {
     return slotCount_ + static_cast<std::uint32_t>(shadowed_.size());
@@ -63,7 +59,7 @@ class GpuLights {
   [[nodiscard]] std::uint32_t globalCount() const { return appendedCount_ - shadowedLocals_; }
 
  private:
-  enum class Reach : std::uint8_t { none, ranged, unranged, directional };
+  enum class Reach : std::uint8_t { ranged, unranged, directional };
 
   hlsl::StoredLight pack(const Light& light, bool alive);
   void classify(std::uint32_t slot, float range);

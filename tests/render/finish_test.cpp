@@ -73,6 +73,34 @@ TEST(ColourBuffers, BothGiveTheSamePictureToWithinRounding) {
   }
 }
 
+// Colour is not cleared under surfaces, so shading must write every sample that the depth pass kept.
+TEST(ColourBuffers, MaskedSurfacesLeaveNoSampleUnwritten) {
+  Random random(7);
+  std::vector<std::uint8_t> texels(std::size_t{4} * 32 * 32, 255);
+  for (std::size_t i = 3; i < texels.size(); i += 4) texels[i] = static_cast<std::uint8_t>(random.below(256));
+  Material leaf = flatColour({0, 1, 0, 1}, AlphaMode::mask);
+  leaf.doubleSided = true;
+  leaf.texture(TextureSlot::baseColour) = textureOf(32, 32, texels);
+  Mesh faded = quad();
+  faded.colours = {{1, 1, 1, 0}, {1, 1, 1, 1}, {1, 1, 1, 0.3F}, {1, 1, 1, 2}};
+  Scene scene;
+  const std::array meshes{scene.addMesh(quad()), scene.addMesh(faded)};
+  const MaterialHandle material = scene.addMaterial(leaf);
+  for (int i = 0; i < 400; ++i) {
+    const glm::dvec3 place = randomPoint(random, 2.0F);
+    const glm::vec3 axis = randomDirection(random);
+    const float radians = random.between(0.0F, 3.0F);
+    scene.addObject(meshes.at(i % 2), material, placed(place, glm::vec3(random.between(0.02F, 0.5F)), radians, axis));
+  }
+  const RenderSettings settings = plainSettings(200, 150, 4);
+  for (int frame = 0; frame < 3; ++frame) {
+    radiance(wall(flatColour({1, 0, 0, 1})), facingTheQuad(), settings);
+    const HdrImage image = radiance(scene, lookAt(6.0F * randomDirection(random), {}), settings);
+    EXPECT_GT(litPixels(image), 3000U);
+    for (std::size_t red = 0; red < image.rgba.size(); red += 4) ASSERT_EQ(image.rgba[red], 0.0F) << red / 4;
+  }
+}
+
 // Only what a frame may have drawn is cleared for the next.
 TEST(ColourBuffers, NothingOfAnEarlierFrameRemains) {
   Random random(6);
@@ -91,6 +119,7 @@ TEST(ColourBuffers, NothingOfAnEarlierFrameRemains) {
     const Camera camera =
         random.chance(0.3F) ? orthographic({0, 0, 9}, {0, 0, 0}, 5.0F, 30.0F) : lookAt({0, 1, 7}, {0, 0, 0});
     settings.environment = random.chance(0.2F) ? Environment::studio : Environment::none;
+    settings.background = random.chance(0.2F) ? Background::transparent : Background::environment;
     settings.inspection.cullingCamera.reset();
     if (random.chance(0.2F)) settings.inspection.cullingCamera = lookAt({3, 0, 20}, {0, 0, 0});
     // A picture of another size leaves the reference with new buffers.

@@ -105,24 +105,6 @@ TEST(Lighting, SamplesOfOnePixelAtVeryDifferentDepthsKeepTheirOwnLights) {
   EXPECT_GT(expectTiledEqualsBrute(scene, lookAt({0, 0, 0}, {0, 0, -1}), 96, 80), 500U);
 }
 
-// So few are not culled, but share one list.
-TEST(Lighting, AHandfulOfLightsStaysRightAsTheyComeAndGo) {
-  Scene scene = wall();
-  Random random(8);
-  std::vector<LightHandle> lights{scene.addLight(sun({0.2F, 0, -1}, 0.05F))};
-  for (int step = 0; step < 30; ++step) {
-    if (lights.size() < 5 && (lights.size() == 1 || random.chance(0.5F))) {
-      const glm::dvec3 position(random.between(-2, 2), random.between(-2, 2), 1.0);
-      lights.push_back(scene.addLight(pointLight(position, 9.0F, random.chance(0.2F) ? 0.0F : 1.0F)));
-    } else {
-      std::swap(lights[1 + random.below(static_cast<std::uint32_t>(lights.size()) - 1)], lights.back());
-      scene.removeLight(lights.back());
-      lights.pop_back();
-    }
-    expectTheFormulas(scene, lookAt({0, 0, 3}, {0, 0, 0}), plainSettings(9, 7));
-  }
-}
-
 TEST(Lighting, NoLightsOrNoGeometryIsBlack) {
   const Camera camera = lookAt({0, 0, 4}, {0, 0, 0});
   Scene onlyLights;

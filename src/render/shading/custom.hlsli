@@ -25,7 +25,7 @@ void customize(inout Surface surface, Varyings input) {
   surface.worldPosition = (surface.position + frame.eyeRemainder) + frame.eye;
   surface.uv0 = input.uv.xy;
   surface.uv1 = input.uv.zw;
-  surface.vertexColour = input.colour;
+  surface.vertexColour = tesseraVertexColour(input);
   surface.custom0 = SAMPLE_TEXTURE(input, custom0);
   surface.custom1 = SAMPLE_TEXTURE(input, custom1);
 #ifdef CUSTOM_SURFACE

@@ -36,10 +36,16 @@ float4 sampleSlot(Varyings input, uint slot, Texture2D<float4> image, SamplerSta
   return texel;
 }
 
+#if TIER >= 3
+float4 tesseraVertexColour(Varyings input) {
+  return float4(input.colour.rgb, has(featureMask) ? input.maskAlpha : input.colour.a);
+}
+#endif
+
 float4 baseColourOf(Varyings input) {
   float4 colour = materialRow(input, rowBaseColour) * SAMPLE_TEXTURE(input, baseColour);
 #if TIER >= 3
-  colour *= input.colour;
+  colour *= tesseraVertexColour(input);
 #endif
   return colour;
 }

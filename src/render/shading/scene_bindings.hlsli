@@ -39,6 +39,8 @@ struct Varyings {
 #elif TIER >= 3
   float4 uv : TEXCOORD;
   centroid float4 colour : COLOUR;
+  // Some drivers move the centroid to the samples that passed the depth test, and both passes must cut alike.
+  float maskAlpha : MASK_ALPHA;
 #endif
 #if TIER == 4
   centroid float scale : SCALE;  // of the object, along the normal

@@ -169,16 +169,16 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 
 #else
 
-float4 opaqueColour(Varyings input, TesseraLightList lights, bool frontFace) {
+float4 tesseraOpaqueColour(Varyings input, TesseraLightList lights, bool frontFace) {
   const Surface surface = finalSurface(input, lights, frontFace);
   // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
-  // Lenient, so that no sample with depth goes without colour: for rounding, and more where alpha may come
-  // from a centroid, which some drivers move to the samples that passed the depth test.
+  // Lenient, so that no sample with depth goes without colour: for rounding, and more for a custom shader, whose
+  // alpha may come from a centroid.
   [branch] if (has(featureMask)) {
 #ifdef CUSTOM
     const float widerByPixels = 4;
 #else
-    const float widerByPixels = has(featureVertexColours) ? 4 : 0;
+    const float widerByPixels = 0;
 #endif
     if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
   }
@@ -192,7 +192,7 @@ float4 opaqueColour(Varyings input, TesseraLightList lights, bool frontFace) {
   float4 colour = 0;
   // True for all quads with a visible sample, as 0 is the far plane. Mesa's CPU driver also runs the hidden
   // ones, where loads give 0, and can skip only a branch.
-  [branch] if (lights.depth != 0) colour = opaqueColour(input, lights, frontFace);
+  [branch] if (lights.depth != 0) colour = tesseraOpaqueColour(input, lights, frontFace);
   return colour;
 }
 

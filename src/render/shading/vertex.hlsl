@@ -48,6 +48,7 @@ Varyings main(Vertex vertex) {
 #elif TIER >= 3
   output.uv = float4(vertex.uv0, vertex.uv1);
   output.colour = vertex.colour;
+  output.maskAlpha = vertex.colour.a;
 #endif
 
 #if TIER == 4
