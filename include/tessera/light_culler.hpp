@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <tessera/box.hpp>
 #include <tessera/pass.hpp>
@@ -53,6 +54,9 @@ struct LightCullInput {
   ShadingPoint shadingPoint = ShadingPoint::anywhere;
   /// Puts every light in every list: the reference to test against.
   bool everyLight = false;
+  /// If you know that all surfaces, transparent ones too, lie within some pixels of the depth buffer: the others
+  /// then cost nothing, and have no lists.
+  std::optional<Viewport> drawn;
 };
 
 /// The root arguments for light_grid.hlsli. They hold until the next cull() runs on the GPU, within this frame.

@@ -41,7 +41,7 @@ TesseraLightList tesseraTransparentLightsAt(float4 position) {
   TesseraLightList lights = {0, 0, position.z};
   if (tesseraGrid.firstTransparentRecord != 0) {
     const uint first =
-        tesseraSliceHeader(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) >> tesseraGrid.tileShift);
+        tesseraSliceHeader(tesseraGrid, (uint2(position.xy) - tesseraGrid.viewportOrigin) / tesseraTileSize);
     const float4 header = asfloat(tesseraGridRecords[first]);
     const float nearness = clamp(position.z * tesseraGrid.depthSign, header.x, header.y);
     const uint keys = tesseraDepthKey(tesseraGrid, header.y) - tesseraDepthKey(tesseraGrid, nearness);

@@ -30,9 +30,8 @@ struct TesseraLightGridLayout {
   uint firstTransparentRecord;  // 0 if there are no transparent lists
   uint strayPointsUseSlices;
 
-  uint cellShift;  // from a pixel to its cell, and to its tile
-  uint tileShift;
-  uint2 padding;
+  uint cellShift;  // from a pixel to its cell
+  uint3 padding;
 };
 TESSERA_LAYOUT_SIZE(TesseraLightGridLayout, 48)
 

@@ -50,10 +50,13 @@ struct LightCullConstants {
   uint rowStride;  // threads that share a light take turns with the rows of bins
   uint everyLight;
 
+  uint2 firstTile;  // of those that get lists
+  uint2 endTile;
+
   uint samples;
   uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(LightCullConstants, 336)
+TESSERA_LAYOUT_SIZE(LightCullConstants, 352)
 
 TESSERA_LAYOUT_END
 

@@ -199,7 +199,7 @@ uint2 listLights(Search search, uint pixels, uint thread) {
 }
 
 [numthreads(CLUSTERS, SQUADS, 1)] void main(uint3 group : SV_GroupID, uint thread : SV_GroupIndex) {
-  const uint2 tile = group.xy;
+  const uint2 tile = cull.firstTile + group.xy;
   const uint2 bin = tile / (lightBinSize / tesseraTileSize);
   const bool slices = group.z != 0;
   const uint cluster = thread % CLUSTERS;

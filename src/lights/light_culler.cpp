@@ -85,12 +85,23 @@ LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth
   constants.setCount = strays || !input.transparent.empty() ? 2 : 1;
 
   constants.grid.cellShift = std::countr_zero(hlsl::tesseraCellSize);
-  constants.grid.tileShift = std::countr_zero(hlsl::tesseraTileSize);
+
   constants.grid.tileColumns = divideUp(width, hlsl::tesseraTileSize);
   constants.grid.cellColumns = constants.grid.tileColumns * (hlsl::tesseraTileSize / hlsl::tesseraCellSize);
   constants.grid.strayPointsUseSlices = strays ? 1 : 0;
   const std::uint32_t tiles = constants.grid.tileColumns * divideUp(height, hlsl::tesseraTileSize);
   constants.grid.firstTransparentRecord = constants.setCount > 1 ? tiles * hlsl::tesseraClustersPerTile : 0;
+
+  const Viewport& viewport = input.view.viewport;
+  const Viewport drawn = input.drawn.value_or(viewport);
+  const auto within = [](std::uint64_t pixel, std::uint32_t first, std::uint32_t size) {
+    return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(pixel, first, first + size) - first);
+  };
+  constants.firstTile = {within(drawn.x, viewport.x, width) / hlsl::tesseraTileSize,
+                         within(drawn.y, viewport.y, height) / hlsl::tesseraTileSize};
+  constants.endTile = {
+      divideUp(within(std::uint64_t{drawn.x} + drawn.width, viewport.x, width), hlsl::tesseraTileSize),
+      divideUp(within(std::uint64_t{drawn.y} + drawn.height, viewport.y, height), hlsl::tesseraTileSize)};
 
   constants.binCount = {divideUp(width, hlsl::lightBinSize), divideUp(height, hlsl::lightBinSize)};
   constants.rowStride = std::clamp(binningThreads / (constants.lightCount + 1), 1U, constants.binCount[1]);
@@ -141,7 +152,8 @@ class LightCuller::Passes {
     context_.dispatch(
         cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
         {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_)},
-        {uints(pool_), uint4s(records_), uints(counters_)}, {plan.grid.tileColumns, tileRows, plan.setCount});
+        {uints(pool_), uint4s(records_), uints(counters_)},
+        {plan.endTile[0] - plan.firstTile[0], plan.endTile[1] - plan.firstTile[1], plan.setCount});
 
     readback_.record(context_, counters_);
     const LightGrid grid{constants, context_.table({uint4s(records_), uints(pool_)}, {}, gpu::shaderRead)};

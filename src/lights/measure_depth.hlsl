@@ -83,8 +83,11 @@ void clearForLaterSteps(uint2 bin, uint thread) {
 
   Cell measured = {emptyRange, emptyRange, 0};
   float split = -1e30;
+  const uint2 tile = cell * tesseraCellSize / tesseraTileSize;
+  const bool drawn =
+      all(cell * tesseraCellSize < cull.viewportSize) && all(tile >= cull.firstTile) && all(tile < cull.endTile);
   // A second round splits a cell that is much deeper than it is wide: a silhouette, or a surface seen edge on.
-  [loop] for (uint round = all(cell * tesseraCellSize < cull.viewportSize) ? 0 : 2; round < 2; ++round) {
+  [loop] for (uint round = drawn ? 0 : 2; round < 2; ++round) {
     measured = measure(cell, split);
     const uint2 keys = keysOf(measured.nearer);
     if (isEmpty(measured.nearer) || float(keys.y - keys.x) < 2 * cull.leastSliceKeys) break;

@@ -6,10 +6,6 @@
 namespace tessera::render {
 namespace {
 
-Viewport whole(const TargetDesc& desc) {
-  return {0, 0, desc.width, desc.height};
-}
-
 bool isEmpty(const Viewport& area) {
   return area.width == 0 || area.height == 0;
 }
@@ -17,16 +13,16 @@ bool isEmpty(const Viewport& area) {
 }  // namespace
 
 void Clears::depth(gpu::Context& context, Targets& targets, const Viewport& reach) {
-  if (std::exchange(desc_, targets.desc()) != targets.desc()) depthUsed_ = colourUsed_ = whole(desc_);
+  if (std::exchange(desc_, targets.desc()) != targets.desc()) depthUsed_ = colourUsed_ = desc_.whole();
   const Viewport used = std::exchange(depthUsed_, reach);
   if (isEmpty(used)) return;
   // Where there are fast clears, they may be only for the whole target.
   const bool much = 2 * used.width * used.height > desc_.width * desc_.height;
-  targets.clearDepth(context, much ? whole(desc_) : used);
+  targets.clearDepth(context, much ? desc_.whole() : used);
 }
 
 void Clears::colour(gpu::Context& context, Targets& targets, Overwritten overwritten) {
-  const Viewport used = std::exchange(colourUsed_, overwritten.background ? whole(desc_) : depthUsed_);
+  const Viewport used = std::exchange(colourUsed_, overwritten.background ? desc_.whole() : depthUsed_);
   if (!overwritten.surfaces) {
     targets.clearColour(context);
   } else if (!overwritten.background && !isEmpty(used)) {

@@ -21,11 +21,15 @@ class Clears {
   /// Makes all other colour 0, once the depth is finished.
   void colour(gpu::Context& context, Targets& targets, Overwritten overwritten);
 
+  /// Outside these, all is 0 until the next clear.
+  [[nodiscard]] const Viewport& depthUsed() const { return depthUsed_; }
+  [[nodiscard]] const Viewport& colourUsed() const { return colourUsed_; }
+
  private:
   void drawBackground(gpu::Context& context, Targets& targets, const Viewport& area);
 
   TargetDesc desc_;
-  Viewport depthUsed_, colourUsed_;  // outside these, all is 0 already
+  Viewport depthUsed_, colourUsed_;
   Ref<ID3D12RootSignature> root_;
   std::map<std::pair<std::uint32_t, DXGI_FORMAT>, Ref<ID3D12PipelineState>> pipelines_;
 };

@@ -14,6 +14,8 @@ Texture2D<float4> colourBuffer : register(t0);
 #endif
 RWTexture2D<float4> image : register(u0);
 
+#if RADIANCE
+
 float3 displayed(float3 colour, bool covered) {
   [branch] if (finish.show == showLit) return tesseraToneMapped(colour, finish.toneMap);
   if (finish.show == showLights) return heat(colour.x) * (0.45 + 0.55 * colour.y);
@@ -25,7 +27,8 @@ float3 displayed(float3 colour, bool covered) {
   return colour;
 }
 
-[numthreads(16, 8, 1)] void main(uint2 pixel : SV_DispatchThreadID) {
+[numthreads(16, 8, 1)] void main(uint2 thread : SV_DispatchThreadID) {
+  const uint2 pixel = finish.firstPixel + thread;
   if (any(pixel >= finish.size)) return;
   float4 sum = 0;
   [loop] for (uint index = 0; index < finish.samples; ++index) {
@@ -46,8 +49,11 @@ float3 displayed(float3 colour, bool covered) {
   image[pixel] = result;
 }
 
-    // For samples that are tone mapped and in sRGB already. Each is opaque, or was left at zero.
-    [numthreads(16, 8, 1)] void resolveDisplayed(uint2 pixel : SV_DispatchThreadID) {
+#else
+
+// For samples that are tone mapped and in sRGB already. Each is opaque, or was left at zero.
+[numthreads(16, 8, 1)] void main(uint2 thread : SV_DispatchThreadID) {
+  const uint2 pixel = finish.firstPixel + thread;
   if (any(pixel >= finish.size)) return;
   float4 result = LOAD_COLOUR(pixel, 0);
 #if MULTISAMPLED
@@ -66,3 +72,5 @@ float3 displayed(float3 colour, bool covered) {
 #endif
   image[pixel] = float4(result.rgb, finish.keepsAlpha != 0 ? result.a : 1);
 }
+
+#endif

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <tessera/renderer.hpp>
+#include <tuple>
 
 #include "render/frame_view.hpp"
 #include "render/targets.hpp"
@@ -11,12 +12,15 @@ namespace tessera::render {
 
 class Finish {
  public:
-  /// An image of floats gets the samples' mean, and nothing more.
-  void resolve(gpu::Context& context, Targets& targets, const Scene& scene, const FrameView& view,
+  /// An image of floats gets the samples' mean, and nothing more. The colour buffer is 0 outside `used`.
+  void resolve(gpu::Context& context, Targets& targets, const Viewport& used, const Scene& scene, const FrameView& view,
                const RenderSettings& settings);
 
  private:
   std::array<std::optional<gpu::Kernel>, 4> kernels_;
+  // What the image was last finished as. Outside used_, it shows the empty background of that.
+  std::tuple<TargetDesc, Background> last_;
+  Viewport used_;
 };
 
 }  // namespace tessera::render

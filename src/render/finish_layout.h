@@ -16,9 +16,9 @@ struct FinishConstants {
   uint keepsAlpha;
   uint padding;
 
+  uint2 firstPixel;
   float nearestShown;  // the depths that Show::depth makes white and black
   float farthestShown;
-  float2 morePadding;
 };
 TESSERA_LAYOUT_SIZE(FinishConstants, 48)
 

@@ -32,7 +32,7 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       targets_(device.get()),
       scene_(device.get(), heaps_),
       visibility_(device, heaps_, scene_),
-      lightLists_(device.get(), heaps_, options.lightPoolEntries),
+      lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
       passes_(context_, scene_, visibility_, targets_, environment_.maps()),
       shadows_(device.get(), heaps_, scene_, visibility_, passes_) {}
 
@@ -56,7 +56,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   const LightGrid grid = cullLights(view, culling, settings);
   passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
   shade(grid, request, view);
-  finish_.resolve(context_, targets_, request.scene, view, settings);
+  finish_.resolve(context_, targets_, clears_.colourUsed(), request.scene, view, settings);
   inspector_.record(context_, targets_, scene_.lights, grid, view, settings);
 
   timer_.lap(context_, "finish");
@@ -91,8 +91,21 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
 }
 
 LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
-  const LightGrid grid =
-      lightLists_.build(context_, scene_.lights, targets_, visibility_.transparentBoxes(), view, culling, settings);
+  std::span<const Box> transparent = visibility_.transparentBoxes();
+  std::vector<Box> moved;
+  if (const glm::vec3 shift = culling.camera.position - view.camera.position; shift != glm::vec3(0.0F)) {
+    const auto shifted = [&](const Float3& point) { return plain(std::bit_cast<glm::vec3>(point) + shift); };
+    for (const Box& box : transparent) moved.push_back({shifted(box.low), shifted(box.high)});
+    transparent = moved;
+  }
+  const LightCullInput input{.view = view.passView,
+                             .depth = targets_.readableDepth(context_),
+                             .lightBuffer = scene_.lights.bounds(context_),
+                             .transparent = transparent,
+                             .shadingPoint = ShadingPoint::listDepth,
+                             .everyLight = settings.lighting == Lighting::brute,
+                             .drawn = clears_.depthUsed()};
+  const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);
   timer_.lap(context_, "cull_lights");
   return grid;
 }
@@ -117,14 +130,16 @@ void Frame::shade(const LightGrid& grid, const FrameRequest& request, const Fram
 
 void Frame::reportRecorded(FrameStatistics& statistics) const {
   statistics.lightsWithoutRange = scene_.lights.unrangedCount();
-  statistics.lightsPerPixel = lightLists_.lightsEverywhere();
+  statistics.lightsPerPixel = scene_.lights.globalCount();
   statistics.shadowedLights = scene_.lights.firstDirectional() - scene_.lights.slotCount();
   statistics.gpuMemoryBytes = gpu::allocatedBytes();
 }
 
 void Frame::reportCompleted(FrameStatistics& statistics) const {
   visibility_.report(statistics);
-  lightLists_.report(statistics);
+  const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
+  statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
+  statistics.lightPoolRanOut = culled.poolEntriesMissing != 0;
   shadows_.report(statistics);
   inspector_.report(statistics);
   for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {

@@ -1,6 +1,7 @@
 // One frame, from the scene to the finished image: the passes, and all that they keep on the GPU.
 #pragma once
 
+#include <tessera/light_culler.hpp>
 #include <tessera/renderer.hpp>
 
 #include "gpu/timer.hpp"
@@ -8,7 +9,6 @@
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/inspector.hpp"
-#include "render/light_lists.hpp"
 #include "render/shading/scene_passes.hpp"
 #include "render/shadows/shadows.hpp"
 
@@ -59,7 +59,7 @@ class Frame {
   Clears clears_;
   GpuScene scene_;
   Visibility visibility_;
-  LightLists lightLists_;
+  LightCuller lightCuller_;
   EnvironmentLight environment_;
   ScenePasses passes_;
   Shadows shadows_;

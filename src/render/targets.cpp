@@ -100,7 +100,7 @@ void Targets::bind(gpu::Context& context, UINT colourTargets, UINT depthView) {
   const D3D12_CPU_DESCRIPTOR_HANDLE colourHandle = colourView_.cpu(0);
   const D3D12_CPU_DESCRIPTOR_HANDLE depthHandle = depthViews_.cpu(depthView);
   context.list()->OMSetRenderTargets(colourTargets, colourTargets != 0 ? &colourHandle : nullptr, FALSE, &depthHandle);
-  gpu::setViewport(context.list(), {0, 0, desc_.width, desc_.height});
+  gpu::setViewport(context.list(), desc_.whole());
 }
 
 }  // namespace tessera::render

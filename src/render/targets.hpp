@@ -14,6 +14,7 @@ struct TargetDesc {
   DXGI_FORMAT colourFormat = DXGI_FORMAT_UNKNOWN;
   DXGI_FORMAT imageFormat = DXGI_FORMAT_UNKNOWN;
 
+  [[nodiscard]] Viewport whole() const { return {0, 0, width, height}; }
   /// Otherwise the colour buffer holds tone mapped sRGB.
   [[nodiscard]] bool holdsRadiance() const { return colourFormat != DXGI_FORMAT_R8G8B8A8_UNORM; }
   /// For tesseraStoredColour.

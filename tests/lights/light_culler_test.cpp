@@ -209,6 +209,19 @@ TEST_F(LightCulling, TransparentListsHoldInFrontOfSurfacesAndOfSky) {
   }
 }
 
+TEST_F(LightCulling, OnlyTheTilesOfTheDrawnRectangleGetLists) {
+  const SyntheticView view(host, {.samples = 4, .viewport = {7, 5, 70, 45}}, random);
+  const Lights lights = randomLights(view, random, 400, 3.0F);
+  std::vector<Question> questions = surfaces(view, random);
+  std::erase_if(questions,
+                [](const Question& question) { return question.x < 20 || question.x >= 41 || question.y < 17; });
+  Probe probe(host, view, lights, questions);
+  cull(culler, {.view = view.view(), .depth = view.depth(), .lights = lights, .drawn = Viewport{27, 22, 21, ~0U}},
+       probe);
+  probe.check();
+  EXPECT_LE(culler.statistics(~std::uint64_t{0}).coveredPixels, 32U * (45U - 16U));
+}
+
 TEST_F(LightCulling, ATransparentBoxMayBeOfAnySize) {
   for (const float size : {1e3F, 1e12F, 1e16F, 1e20F, 3e38F, std::numeric_limits<float>::infinity()}) {
     for (std::uint32_t i = 0; i < 3; ++i) {

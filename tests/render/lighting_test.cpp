@@ -105,6 +105,19 @@ TEST(Lighting, SamplesOfOnePixelAtVeryDifferentDepthsKeepTheirOwnLights) {
   EXPECT_GT(expectTiledEqualsBrute(scene, lookAt({0, 0, 0}, {0, 0, -1}), 96, 80), 500U);
 }
 
+// Its pixels' centres lie far off it, where the light does not reach.
+TEST(Lighting, AShelfSeenAlmostEdgeOnIsLitWhateverOtherLightsThereAre) {
+  Scene scene;
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()),
+                  placed({0, -0.03, -3}, glm::vec3(1.0F), -1.5707964F, {1, 0, 0}));
+  scene.addLight(pointLight({0, 1, -3}, 2.0F));
+  const Camera camera = lookAt({}, {0, -0.01, -5});
+  const HdrImage alone = radiance(scene, camera, plainSettings(160, 91, 4));
+  EXPECT_GT(litPixels(alone), 20U);
+  for (int i = 0; i < 300; ++i) scene.addLight(pointLight({1e5, i, 0}, 1e-3F));
+  EXPECT_TRUE(samePicture(radiance(scene, camera, plainSettings(160, 91, 4)), alone));
+}
+
 TEST(Lighting, NoLightsOrNoGeometryIsBlack) {
   const Camera camera = lookAt({0, 0, 4}, {0, 0, 0});
   Scene onlyLights;
