@@ -1,4 +1,5 @@
 // Which shadow maps are drawn and kept, and that keeping them changes no pixel.
+#include "render/expectations.hpp"
 #include "render/shadow_scenes.hpp"
 
 namespace tessera::test {
@@ -94,6 +95,28 @@ TEST(ShadowMaps, ObjectsThatStartAndStopAndLeaveCastAsIfDrawnAfresh) {
       ASSERT_TRUE(samePicture(played, withoutHistory(alone, stage.scene, stage.camera, settings))) << "frame " << frame;
     }
   }
+}
+
+// Drawn all at once, their triangles are culled in compute. Drawn a few at a time, they are too few for that.
+TEST(ShadowMaps, DenseCastersGiveTheSameBitsWithTheirTrianglesCulled) {
+  Random random(7);
+  Scene scene;
+  const MaterialHandle material = scene.addMaterial(dielectric());
+  scene.addObject(scene.addMesh(cube()), material, placed({0, 0, -1}, {20.0F, 20.0F, 1.0F}));
+  scene.addObject(scene.addMesh(cube()), material, placed({19, 19, 2}));
+  scene.addLight(sun({0.5F, 0.3F, -1.0F}));
+  const MeshHandle ball = scene.addMesh(sphere(28));
+  const Camera camera = orthographic({0, -1, 30}, {0, 0, 0}, 20.0F, 60.0F);
+  const RenderSettings settings = withShadows(128, 1);
+  HdrImage piecemeal = radiance(scene, camera, settings);
+  for (int i = 0; i < 64; ++i) {
+    const glm::dvec3 place =
+        glm::dvec3(glm::ivec3(4 * (i % 8) - 14, 4 * (i / 8) - 14, 2)) + glm::dvec3(randomPoint(random, 0.3F));
+    scene.addObject(ball, material, placed(place, glm::vec3(random.between(0.1F, 0.6F))));
+    if (i % 4 == 3) piecemeal = radiance(scene, camera, settings);
+  }
+  EXPECT_TRUE(samePicture(withoutHistory(sharedRenderer(), scene, camera, settings), piecemeal));
+  EXPECT_GT(countBetween(litShares(scene, camera, settings), 0.0F, 0.5F), 100U);
 }
 
 TEST(ShadowMaps, TheGpuSkipsAMapThatTheCpuCannotKnowWasDrawn) {

@@ -26,10 +26,11 @@ std::uint64_t orderOf(const CasterList::Run& run, std::uint32_t mesh) {
 
 }  // namespace
 
-Casters::Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers)
+Casters::Casters(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers)
     : gpuScene_(gpuScene),
       passes_(passes),
       movers_(movers),
+      triangles_(heaps, gpuScene),
       signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
 
 bool Casters::update(const Scene& scene) {
@@ -77,12 +78,18 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTre
     return under;
   };
   std::vector<Item> items;
+  std::uint64_t denseTriangles = 0;
   const auto consider = [&](std::uint32_t slot) {
     const Object& object = scene.objects()[slot];
     if (!roles_[object.material.slot].casts || scene.meshes()[object.mesh.slot].topology != Topology::triangles) return;
     const Cells under = touched(tree.boundsOf(slot));
     for (std::uint32_t face = 0; face < map.faceCount; ++face) {
-      if (under[face] != 0) items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot});
+      if (under[face] == 0) continue;
+      const std::uint64_t triangles = gpuScene_.meshes[object.mesh.slot].indices.count / 3;
+      const bool dense =
+          denseTriangles < CasterTriangles::mostCulled && CasterTriangles::isDense(triangles, tree.boundsOf(slot), map);
+      if (dense) denseTriangles += triangles;
+      items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot, dense});
     }
   };
   if (kind == CasterKind::moving) {
@@ -96,15 +103,17 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTre
               });
   }
   std::ranges::sort(items, {}, &Item::order);
-  upload(context, scene, map, items, list);
+  upload(context, scene, map, items, denseTriangles >= CasterTriangles::leastWorthCulling, list);
 }
 
 void Casters::upload(gpu::Context& context, const Scene& scene, const ShadowMap& map, std::span<const Item> items,
-                     CasterList& list) const {
+                     bool cullsTriangles, CasterList& list) {
   list.runs.clear();
   list.objectCount = static_cast<std::uint32_t>(items.size());
   if (items.empty()) return;
   std::vector<Arguments> draws;
+  std::vector<CasterTriangles::Job> jobs;
+  bool sharesDraw = false;
   for (std::uint32_t i = 0; i < items.size(); ++i) {
     const std::uint64_t difference = i == 0 ? ~std::uint64_t{0} : items[i].order ^ items[i - 1].order;
     if ((difference >> 32U) != 0) {
@@ -112,27 +121,38 @@ void Casters::upload(gpu::Context& context, const Scene& scene, const ShadowMap&
       list.runs.push_back(runOf(scene, scene.objects()[items[i].object], map, face));
       list.runs.back().firstDraw = static_cast<std::uint32_t>(draws.size());
     }
-    if (difference != 0) {
-      const GpuMeshes::Placement& mesh = gpuScene_.meshes[static_cast<std::uint32_t>(items[i].order)];
-      draws.push_back({mesh.indices.count, 0, mesh.indices.first, static_cast<INT>(mesh.vertices.first), i});
-      ++list.runs.back().drawCount;
+    const GpuMeshes::Placement& mesh = gpuScene_.meshes[static_cast<std::uint32_t>(items[i].order)];
+    const auto baseVertex = static_cast<INT>(mesh.vertices.first);
+    const bool alone = cullsTriangles && items[i].dense;
+    if (alone) {
+      constexpr std::uint32_t partIndices = 3 * mostTrianglesInPart;
+      for (std::uint32_t first = 0; first < mesh.indices.count; first += partIndices) {
+        jobs.push_back({static_cast<std::uint32_t>(draws.size()), items[i].object});
+        draws.push_back(
+            {std::min(partIndices, mesh.indices.count - first), 1, mesh.indices.first + first, baseVertex, i});
+      }
+    } else if (sharesDraw && difference == 0) {
+      ++draws.back().InstanceCount;
+    } else {
+      draws.push_back({mesh.indices.count, 1, mesh.indices.first, baseVertex, i});
     }
-    ++draws.back().InstanceCount;
+    sharesDraw = !alone;
+    list.runs.back().drawCount = static_cast<std::uint32_t>(draws.size()) - list.runs.back().firstDraw;
   }
-  const std::size_t words = items.size() + draws.size() * sizeof(Arguments) / 4;
-  context.reserve(list.buffer, 4 * words, "shadow casters");
-  const std::span<std::uint32_t> upload = context.write<std::uint32_t>(list.buffer, 0, words);
-  std::ranges::transform(items, upload.begin(), &Item::object);
-  std::memcpy(&upload[items.size()], draws.data(), draws.size() * sizeof(Arguments));
-  context.transition(list.buffer,
-                     D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+  context.reserve(list.objects, sizeof(std::uint32_t) * items.size(), "shadow casters");
+  context.reserve(list.draws, sizeof(Arguments) * draws.size(), "the draws of shadow casters");
+  std::ranges::transform(items, context.write<std::uint32_t>(list.objects, 0, items.size()).begin(), &Item::object);
+  std::ranges::copy(draws, context.write<Arguments>(list.draws, 0, draws.size()).begin());
+  context.transition(list.objects, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER);
+  context.transition(list.draws, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+  if (!jobs.empty()) triangles_.cull(context, map, list.draws, jobs);
 }
 
 void Casters::draw(gpu::Context& context, const ShadowMap& map, CasterList& list) {
   if (list.runs.empty()) return;
   gpuScene_.meshes.bind(context);
   passes_.beginCasting();
-  const D3D12_VERTEX_BUFFER_VIEW objects{list.buffer.address(), 4 * list.objectCount, 4};
+  const D3D12_VERTEX_BUFFER_VIEW objects{list.objects.address(), 4 * list.objectCount, 4};
   context.list()->IASetVertexBuffers(objectStream, 1, &objects);
   std::uint32_t face = map.faceCount;
   for (const CasterList::Run& run : list.runs) {
@@ -141,8 +161,7 @@ void Casters::draw(gpu::Context& context, const ShadowMap& map, CasterList& list
     Batch batch = run.batch;
     batch.materialClass = gpuScene_.materials.classOf(run.materialSlot);
     passes_.bindCaster(map.isCascade() ? ScenePass::cascade : ScenePass::localShadow, batch, run.frontsOnly);
-    gpu::drawIndirect(context, signature_.get(), run.drawCount, list.buffer.get(),
-                      objects.SizeInBytes + run.firstDraw * sizeof(Arguments));
+    gpu::drawIndirect(context, signature_.get(), run.drawCount, list.draws.get(), run.firstDraw * sizeof(Arguments));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/shading/scene_passes.hpp"
+#include "render/shadows/caster_triangles.hpp"
 #include "render/shadows/movers.hpp"
 #include "render/shadows/shadow_map.hpp"
 
@@ -22,19 +23,21 @@ struct CasterList {
 
   std::vector<Run> runs;
   std::uint32_t objectCount = 0;
-  gpu::Resource buffer;  ///< The objects' slots, then the draws' arguments.
+  gpu::Resource objects;  ///< Their slots.
+  gpu::Resource draws;
 };
 
 enum class CasterKind { all, still, moving };
 
 class Casters {
  public:
-  Casters(ID3D12Device* device, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers);
+  Casters(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, ScenePasses& passes, const Movers& movers);
 
   /// Follows the materials. True if one has changed in a way that any map might show.
   bool update(const Scene& scene);
 
-  /// Lists all that may cast into `cells`, and uploads it. Not under a predicate.
+  /// Lists all that may cast into `cells`, and uploads it. Not under a predicate. A cascade's list holds for
+  /// this frame only.
   void collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,
                const Cells& cells, CasterKind kind, CasterList& list);
   /// Into the depth target that is set.
@@ -52,16 +55,18 @@ class Casters {
   struct Item {
     std::uint64_t order;  // the run in the high half, the mesh in the low
     std::uint32_t object;
+    bool dense;
   };
 
   [[nodiscard]] CasterList::Run runOf(const Scene& scene, const Object& object, const ShadowMap& map,
                                       std::uint32_t face) const;
   void upload(gpu::Context& context, const Scene& scene, const ShadowMap& map, std::span<const Item> items,
-              CasterList& list) const;
+              bool cullsTriangles, CasterList& list);
 
   GpuScene& gpuScene_;
   ScenePasses& passes_;
   const Movers& movers_;
+  CasterTriangles triangles_;
   Ref<ID3D12CommandSignature> signature_;
   ChangeCursor cursor_;
   std::vector<Role> roles_;

@@ -30,7 +30,10 @@ void ShadowAtlas::begin(gpu::Context& context, std::uint32_t stamp, glm::uvec2 s
   stamp_ = stamp;
   if (size == size_ && layerCount <= layers_.size()) return;
   size_ = size;
-  for (Layer& layer : layers_) context.retire(std::move(layer.casters.buffer));
+  for (Layer& layer : layers_) {
+    context.retire(std::move(layer.casters.objects));
+    context.retire(std::move(layer.casters.draws));
+  }
   layers_ = std::vector<Layer>(layerCount);
   context.retire(std::move(texture_));
   texture_ = gpu::createTexture(

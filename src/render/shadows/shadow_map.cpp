@@ -84,12 +84,16 @@ std::vector<CascadeSlice> orthographicSlices(const FrameView& view, double halfD
 
 }  // namespace
 
+glm::dmat4 ShadowMap::clipFromFace() const {
+  glm::dmat4 matrix(1.0);
+  matrix[1][1] = -1.0;
+  matrix[2] = isCascade() ? glm::dvec4(0.0, 0.0, -0.5, 0.0) : glm::dvec4(0.0, 0.0, 0.0, 1.0);
+  matrix[3] = isCascade() ? glm::dvec4(0.0, 0.0, 0.5, 1.0) : glm::dvec4(0.0, 0.0, nearDistance, 0.0);
+  return matrix;
+}
+
 glm::mat4 ShadowMap::clipFromOrigin(std::size_t face) const {
-  glm::dmat4 clipFromFace(1.0);
-  clipFromFace[1][1] = -1.0;
-  clipFromFace[2] = isCascade() ? glm::dvec4(0.0, 0.0, -0.5, 0.0) : glm::dvec4(0.0, 0.0, 0.0, 1.0);
-  clipFromFace[3] = isCascade() ? glm::dvec4(0.0, 0.0, 0.5, 1.0) : glm::dvec4(0.0, 0.0, nearDistance, 0.0);
-  return clipFromFace * glm::dmat4(faces.at(face).faceFromWorld);
+  return clipFromFace() * glm::dmat4(faces.at(face).faceFromWorld);
 }
 
 Cells ShadowMap::allCells() const {

@@ -37,7 +37,9 @@ struct ShadowMap {
   std::array<ShadowFace, 6> faces;
 
   [[nodiscard]] bool isCascade() const { return nearDistance == 0.0; }
-  /// From points measured from `origin`. Depth is reversed; a cascade clamps it, so that nearer casters still cast.
+  /// Depth is reversed; a cascade clamps it, so that nearer casters still cast.
+  [[nodiscard]] glm::dmat4 clipFromFace() const;
+  /// From points measured from `origin`.
   [[nodiscard]] glm::mat4 clipFromOrigin(std::size_t face) const;
   [[nodiscard]] Viewport viewport(std::size_t face) const {
     return {faces.at(face).corner.x, faces.at(face).corner.y, faceTexels, faceTexels};

@@ -59,7 +59,7 @@ hlsl::Cascade pack(const CascadeSlice& slice, const ShadowMap& map, std::uint32_
 Shadows::Shadows(ID3D12Device* device, Heaps& heaps, GpuScene& gpuScene, Visibility& visibility, ScenePasses& passes)
     : gpuScene_(gpuScene),
       visibility_(visibility),
-      casters_(device, gpuScene, passes, movers_),
+      casters_(device, heaps, gpuScene, passes, movers_),
       stillCascades_(device, DXGI_FORMAT_D16_UNORM, mostCascadeLayers, casters_, CasterKind::still),
       movingCascades_(device, DXGI_FORMAT_D16_UNORM, mostCascadeLayers, casters_, CasterKind::moving),
       locals_(device, DXGI_FORMAT_D32_FLOAT, hlsl::mostLocalShadows, casters_, CasterKind::all),
