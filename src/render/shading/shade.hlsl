@@ -190,9 +190,10 @@ float4 tesseraOpaqueColour(Varyings input, TesseraLightList lights, bool frontFa
 [earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
   const TesseraLightList lights = tesseraLightsAt(input.position);
   float4 colour = 0;
-  // True for all quads with a visible sample, as 0 is the far plane. Mesa's CPU driver also runs the hidden
-  // ones, where loads give 0, and can skip only a branch.
-  [branch] if (lights.depth != 0) colour = tesseraOpaqueColour(input, lights, frontFace);
+  // Mesa's CPU driver also runs hidden quads, and can skip only a branch. Its loads give 0, the far plane, for all
+  // but visible pixels. Derivatives need a quad to branch as one, so this is 0 only if all four depths are.
+  const float inRow = lights.depth + abs(ddx_fine(lights.depth));
+  [branch] if (inRow + abs(ddy_fine(inRow)) != 0) colour = tesseraOpaqueColour(input, lights, frontFace);
   return colour;
 }
 
