@@ -65,6 +65,8 @@ TEST(Overdraw, TenStackedWallsShadeEachPixelOnce) {
   countingFragments = true;
   Renderer renderer(device());
   for (const std::uint32_t msaa : device().sampleCounts()) {
+    // Colour is not cleared under surfaces, so this sets the counts to 0.
+    renderer.renderRadiance(Scene(), {}, plainSettings(33, 17, msaa)).get();
     const HdrImage counts =
         renderer.renderRadiance(scene, lookAt({0.3, 0.2, 1}, {0, 0, -5}), plainSettings(33, 17, msaa)).get();
     EXPECT_EQ(counts.rgba, std::vector<float>(counts.rgba.size(), 1.0F)) << "MSAA " << msaa;
