@@ -110,19 +110,23 @@ bool isKept(Placement placement, uint firstIndex) {
   const float area = turn(b.xy - a.xy, c.xy - a.xy);
   const float areaDoubt = margin * (2 * taxicab(high.xy - low.xy) + 8 * margin);
   // Clipping cuts a triangle into new ones, each with a rounding and a winding of its own.
-  if (all(low.xy > 0) && all(high.xy < constants.camera.size)) {
-    if (placement.culling == dropsClockwise && area > areaDoubt) return false;
-    if (placement.culling == dropsCounterClockwise && area < -areaDoubt) return false;
-    if (!mayCoverSample(a.xy, b.xy, c.xy, footprint, margin)) return false;
+  const bool unclipped = all(low.xy > 0) && all(high.xy < constants.camera.size);
+  const bool facesAway = (placement.culling == dropsClockwise && area > areaDoubt) ||
+                         (placement.culling == dropsCounterClockwise && area < -areaDoubt);
+  const float reach = constants.camera.sampleReach;
+  const bool betweenPixels = any(ceil(footprint.low - 0.5 - reach) > footprint.high - 0.5 + reach);
+  // Branches and not returns, as only those let a CPU driver skip the loops.
+  bool stays = !(unclipped && (facesAway || betweenPixels));
+  [branch] if (stays && unclipped) stays = mayCoverSample(a.xy, b.xy, c.xy, footprint, margin);
+  [branch] if (stays && constants.camera.hasPyramid != 0 && !(abs(area) < areaDoubt / 4)) {
+    // A sample that only snapping brings inside may get a depth beyond the corners', the more so in a sliver.
+    const float nearest = constants.camera.towardsEye > 0 ? high.z : low.z;
+    const float overshoot = (high.z - low.z) * 2 * areaDoubt / abs(area);
+    footprint.nearest =
+        nearest + constants.camera.towardsEye * (overshoot + depthError(constants.camera, worldError, leastW, nearest));
+    stays = mayBeSeen(constants.camera, pyramid, footprint, triangleRefinements);
   }
-  if (constants.camera.hasPyramid == 0 || abs(area) < areaDoubt / 4) return true;
-
-  // A sample that only snapping brings inside may get a depth beyond the corners', the more so in a sliver.
-  const float nearest = constants.camera.towardsEye > 0 ? high.z : low.z;
-  const float overshoot = (high.z - low.z) * 2 * areaDoubt / abs(area);
-  footprint.nearest =
-      nearest + constants.camera.towardsEye * (overshoot + depthError(constants.camera, worldError, leastW, nearest));
-  return mayBeSeen(constants.camera, pyramid, footprint, triangleRefinements);
+  return stays;
 }
 
 static const uint noRoom = 0xffffffff;
