@@ -82,14 +82,13 @@ double fitRange(const Scene& scene, const Bounds<double>& box, std::uint32_t cou
   return longEnough;
 }
 
-}  // namespace
-
-// Roberts's additive sequence, which fills a box without clumps or gaps. Its fractions are 32-bit integers.
-glm::dvec3 AddedLights::centreOf(std::uint32_t index) const {
+// Roberts's additive sequence, which fills a cube without clumps or gaps. This one spans the 32-bit integers.
+glm::dvec3 evenPoint(std::uint32_t index) {
   constexpr glm::uvec3 step(glm::dvec3(0.8191725133961645, 0.6710436067037893, 0.5497004779019703) * 0x1p32);
-  const glm::dvec3 fraction = glm::dvec3(0x80000000U + (index + 1) * step) * 0x1p-32;
-  return centres_.low + fraction * (centres_.high - centres_.low);
+  return glm::ivec3((index + 1) * step);
 }
+
+}  // namespace
 
 AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   if (count == 0) return;
@@ -98,7 +97,8 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   const auto range = static_cast<float>(fitRange(scene, box, count, random));
   const double margin = marginFor(box, range);
 
-  centres_ = {box.low - margin, box.high + margin};
+  middle_ = 0.5 * (box.low + box.high);
+  spacing_ = (box.high - box.low + 2.0 * margin) * 0x1p-32;
   circles_.resize(circleCount);
   for (Circle& circle : circles_) {
     circle.across = static_cast<float>(circleRadiusInMargins * margin) * random.direction();
@@ -108,7 +108,7 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
   lights_.reserve(count);
   for (std::uint32_t index = 0; index < count; ++index) {
     // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.
-    Light light{.position = centreOf(index) + glm::dvec3(circles_[index % circleCount].across),
+    Light light{.position = evenPoint(index) * spacing_ + (middle_ + glm::dvec3(circles_[index % circleCount].across)),
                 .colour = random.pick(palette),
                 .intensity = std::min(range * range, std::numeric_limits<float>::max()),
                 .rangeMetres = range};
@@ -132,10 +132,13 @@ void AddedLights::pose(Scene& scene, double seconds) const {
   std::array<glm::dvec3, circleCount> offsets{};
   for (std::size_t i = 0; i < circles_.size(); ++i) {
     const glm::vec2 turn = turns[i % speedCount];
-    offsets[i] = turn.x * circles_[i].across + turn.y * circles_[i].along;
+    offsets[i] = middle_ + glm::dvec3(turn.x * circles_[i].across + turn.y * circles_[i].along);
   }
-  for (std::uint32_t i = 0; i < lights_.size(); ++i)
-    scene.moveLight(lights_[i], centreOf(i) + offsets[i % circleCount]);
+  const glm::dvec3 spacing = spacing_;
+  for (std::uint32_t i = 0; const LightHandle light : lights_) {
+    scene.moveLight(light, evenPoint(i) * spacing + offsets[i % circleCount]);
+    ++i;
+  }
 }
 
 }  // namespace tessera::app

@@ -29,9 +29,7 @@ class AddedLights {
     glm::vec3 along;
   };
 
-  [[nodiscard]] glm::dvec3 centreOf(std::uint32_t index) const;
-
-  Bounds<double> centres_;
+  glm::dvec3 middle_{0.0}, spacing_{0.0};  // of the grid that the centres lie on
   std::vector<Circle> circles_;
   std::vector<LightHandle> lights_;
 };

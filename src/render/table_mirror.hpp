@@ -1,6 +1,8 @@
 // Keeps a GPU buffer of records in step with one of the scene's tables, at a cost that follows the change.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <tessera/table.hpp>
 
@@ -23,7 +25,13 @@ class TableMirror {
                     all ? gpu::Context::Contents::discard : gpu::Context::Contents::keep);
     if (all) {
       const std::span<Record> records = context.write<Record>(records_, 0, slotCount);
-      for (std::uint32_t slot = 0; slot < slotCount; ++slot) records[slot] = pack(slot);
+      // Upload memory is slow to take many small stores, so they are gathered first.
+      std::array<Record, 32> gathered{};
+      for (std::uint32_t first = 0; first < slotCount; first += gathered.size()) {
+        const std::uint32_t count = std::min<std::uint32_t>(slotCount - first, gathered.size());
+        for (std::uint32_t i = 0; i < count; ++i) gathered[i] = pack(first + i);
+        std::copy_n(gathered.begin(), count, &records[first]);
+      }
     } else if (changes.any()) {
       Record* record = reinterpret_cast<Record*>(scatter(context, changes.slots, sizeof(Record)));
       for (const std::uint32_t slot : changes.slots) *record++ = pack(slot);
