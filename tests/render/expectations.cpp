@@ -39,8 +39,16 @@ void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSet
   for (std::uint32_t y = 0; y < image.height; ++y) {
     for (std::uint32_t x = 0; x < image.width; ++x) {
       const Ray ray = rayThrough(camera, x, y, image.width, image.height);
-      const glm::dvec3 expected = expectedRadiance(scene, factors, ray.atZ(z), normal, -ray.direction);
-      ASSERT_TRUE(closeTo(colourAt(image, x, y), expected)) << "at " << x << ", " << y;
+
+      // Vertices snap to 1/256 of a pixel, which moves the wall's depth by about as much.
+      const double snap =
+          glm::distance(ray.atZ(z), rayThrough(camera, x + 1, y, image.width, image.height).atZ(z)) / 256;
+      const auto matches = [&](double shift) {
+        return closeTo(colourAt(image, x, y),
+                       expectedRadiance(scene, factors, ray.atZ(z + shift), normal, -ray.direction));
+      };
+      ASSERT_TRUE(matches(0) || matches(snap) || matches(-snap) || matches(2 * snap) || matches(-2 * snap))
+          << matches(0).message() << " at " << x << ", " << y;
     }
   }
 }

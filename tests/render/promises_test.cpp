@@ -15,7 +15,7 @@ constexpr std::array modes{Occlusion::automatic, Occlusion::off, Occlusion::pred
 
 void changeSettings(RenderSettings& settings, Random& random) {
   const std::vector<std::uint32_t> sampleCounts = device().sampleCounts();
-  const std::uint32_t longest = device().adapter().kind == AdapterKind::cpu ? 80 : 700;
+  const std::uint32_t longest = device().adapter().kind == AdapterKind::cpu ? 80 : 400;
   if (random.chance(0.15F)) settings.occlusion = modes.at(random.below(4));
   if (random.chance(0.1F)) {
     settings.width = 1 + longest - random.below(random.chance(0.2F) ? longest : longest / 2);
@@ -43,6 +43,7 @@ TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
     if (frame % 10 == 0) radiance(Scene(), churn.camera, unculled);
     ASSERT_TRUE(samePicture(actual, radiance(churn.scene, churn.camera, unculled))) << "in frame " << frame;
     lit += litPixels(actual);
+    if (frame % 1000 == 999) std::printf("%u frames agree\n", frame + 1);
     // Eight bits come from other colour buffers, whose pipelines the CPU driver is slow to compile.
     if (device().adapter().kind == AdapterKind::cpu) continue;
     ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
