@@ -71,8 +71,8 @@ float nearnessAt(float viewZ) {
   const float2 low = float2(1 + extentX.x, 1 - extentY.y) * 0.5 * size - 0.1;
   const float2 high = float2(1 + extentX.y, 1 - extentY.x) * 0.5 * size + 0.1;
   if (any(low >= size) || any(high <= 0) || range.x > 1.5) return;
-  const uint2 first = uint2(max(low, 0)) / lightBinSize;
-  const uint2 last = uint2(min(high, size - 1)) / lightBinSize;
+  const uint2 first = max(uint2(max(low, 0)) / lightBinSize, cull.firstBin);
+  const uint2 last = min(uint2(min(high, size - 1)) / lightBinSize, cull.endBin - 1);
 
   [loop] for (uint set = 0; set < cull.setCount; ++set) {
     [loop] for (uint y = first.y + thread.y; y <= last.y; y += cull.rowStride) {

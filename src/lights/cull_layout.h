@@ -50,13 +50,15 @@ struct LightCullConstants {
   uint rowStride;  // threads that share a light take turns with the rows of bins
   uint everyLight;
 
-  uint2 firstTile;  // of those that get lists
+  uint2 firstTile;  // of those that get lists: at least one
   uint2 endTile;
+  uint2 firstBin;  // of those that hold them
+  uint2 endBin;
 
   uint samples;
   uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(LightCullConstants, 352)
+TESSERA_LAYOUT_SIZE(LightCullConstants, 368)
 
 TESSERA_LAYOUT_END
 

@@ -71,6 +71,29 @@ void describeView(LightCullConstants& constants, const View& view) {
   constants.leastSliceKeys = std::max(octaves * 0x1p23F, 1024.0F);
 }
 
+// The tiles and bins that some pixels of the depth buffer touch.
+void limitTo(LightCullConstants& constants, const Viewport& drawn) {
+  const std::array<std::uint64_t, 2> corner{drawn.x, drawn.y};
+  const std::array<std::uint64_t, 2> extent{drawn.width, drawn.height};
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::uint64_t origin = constants.grid.viewportOrigin[axis];
+    const std::uint64_t limit = origin + constants.viewportSize[axis];
+    const auto first = static_cast<std::uint32_t>(std::clamp(corner[axis], origin, limit - 1) - origin);
+    const auto end =
+        static_cast<std::uint32_t>(std::clamp(corner[axis] + extent[axis], origin + first + 1, limit) - origin);
+    constants.firstTile[axis] = first / hlsl::tesseraTileSize;
+    constants.endTile[axis] = divideUp(end, hlsl::tesseraTileSize);
+    constants.firstBin[axis] = first / hlsl::lightBinSize;
+    constants.endBin[axis] = divideUp(end, hlsl::lightBinSize);
+  }
+}
+
+// A group for each square of 2^shift, of those that a range touches.
+gpu::Groups groupsFor(const hlsl::uint2& first, const hlsl::uint2& end, std::uint32_t sets, std::uint32_t shift = 0) {
+  const auto along = [&](std::size_t axis) { return ((end[axis] - 1) >> shift) - (first[axis] >> shift) + 1; };
+  return {along(0), along(1), sets};
+}
+
 LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth) {
   LightCullConstants constants{};
   describeView(constants, input.view);
@@ -92,16 +115,7 @@ LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth
   const std::uint32_t tiles = constants.grid.tileColumns * divideUp(height, hlsl::tesseraTileSize);
   constants.grid.firstTransparentRecord = constants.setCount > 1 ? tiles * hlsl::tesseraClustersPerTile : 0;
 
-  const Viewport& viewport = input.view.viewport;
-  const Viewport drawn = input.drawn.value_or(viewport);
-  const auto within = [](std::uint64_t pixel, std::uint32_t first, std::uint32_t size) {
-    return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(pixel, first, first + size) - first);
-  };
-  constants.firstTile = {within(drawn.x, viewport.x, width) / hlsl::tesseraTileSize,
-                         within(drawn.y, viewport.y, height) / hlsl::tesseraTileSize};
-  constants.endTile = {
-      divideUp(within(std::uint64_t{drawn.x} + drawn.width, viewport.x, width), hlsl::tesseraTileSize),
-      divideUp(within(std::uint64_t{drawn.y} + drawn.height, viewport.y, height), hlsl::tesseraTileSize)};
+  limitTo(constants, input.drawn.value_or(input.view.viewport));
 
   constants.binCount = {divideUp(width, hlsl::lightBinSize), divideUp(height, hlsl::lightBinSize)};
   constants.rowStride = std::clamp(binningThreads / (constants.lightCount + 1), 1U, constants.binCount[1]);
@@ -143,17 +157,16 @@ class LightCuller::Passes {
     context_.dispatch(measure_[plan.samples > 1 ? 1 : 0], constants,
                       {gpu::texture(input.depth, 0, 1), floats(transparentRanges_)},
                       {float4s(cellRanges_), uints(cellPixels_), uint4s(bins_), uints(masks_), uints(counters_)},
-                      {plan.binCount[0], plan.binCount[1]});
+                      groupsFor(plan.firstBin, plan.endBin, 1));
     context_.dispatch(binLights_, constants, {lights(input), uint4s(bins_)},
                       {float4s(viewLights_), uints(masks_), uints(pool_)},
                       {divideUp(plan.lightCount, LIGHTS_PER_BINNING_GROUP), plan.rowStride});
     context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
-                      {plan.listCount[0], plan.listCount[1], plan.setCount});
+                      groupsFor(plan.firstBin, plan.endBin, plan.setCount, plan.listShift));
     context_.dispatch(
         cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
         {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_)},
-        {uints(pool_), uint4s(records_), uints(counters_)},
-        {plan.endTile[0] - plan.firstTile[0], plan.endTile[1] - plan.firstTile[1], plan.setCount});
+        {uints(pool_), uint4s(records_), uints(counters_)}, groupsFor(plan.firstTile, plan.endTile, plan.setCount));
 
     readback_.record(context_, counters_);
     const LightGrid grid{constants, context_.table({uint4s(records_), uints(pool_)}, {}, gpu::shaderRead)};

@@ -17,7 +17,7 @@ groupshared uint listOffset;
 
 [numthreads(SIDE, SIDE, 1)] void main(uint3 group : SV_GroupID, uint2 place : SV_GroupThreadID,
                                       uint thread : SV_GroupIndex) {
-  const uint list = listIndex(group.xy, group.z);
+  const uint list = listIndex((cull.firstBin >> cull.listShift) + group.xy, group.z);
   const uint mask = list * cull.wordsPerList;
   const uint share = (cull.wordsPerList + SIDE * SIDE - 1) / (SIDE * SIDE);
   const uint firstWord = min(thread * share, cull.wordsPerList);

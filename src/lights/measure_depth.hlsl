@@ -62,17 +62,20 @@ uint4 binOf(uint2 keys) {
   return uint4(keys, keys.x <= keys.y ? 0xFFFFFFFFu : 0, shift);
 }
 
-void clearForLaterSteps(uint2 bin, uint thread) {
+void clearForLaterSteps(uint2 group, uint thread) {
+  const uint2 groups = cull.endBin - cull.firstBin;
   const uint threads = CELLS_PER_SIDE * CELLS_PER_SIDE;
-  const uint first = binIndex(bin, 0) * threads + thread;
+  const uint first = (group.y * groups.x + group.x) * threads + thread;
   if (first < lightCounterCount) counters[first] = 0;
   const uint words = listIndex(0, cull.setCount) * cull.wordsPerList;
-  [loop] for (uint word = first; word < words; word += binIndex(0, 1) * threads) masks[word] = 0;
+  [loop] for (uint word = first; word < words; word += groups.x * groups.y * threads) masks[word] = 0;
 }
 
-[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 bin : SV_GroupID, uint2 cell : SV_DispatchThreadID,
+[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 group : SV_GroupID, uint2 place : SV_GroupThreadID,
                                                           uint thread : SV_GroupIndex) {
-  clearForLaterSteps(bin, thread);
+  const uint2 bin = cull.firstBin + group;
+  const uint2 cell = bin * CELLS_PER_SIDE + place;
+  clearForLaterSteps(group, thread);
   if (thread == 0) {
     lowestKey = 0xFFFFFFFFu;
     highestKey = 0;

@@ -210,16 +210,16 @@ TEST_F(LightCulling, TransparentListsHoldInFrontOfSurfacesAndOfSky) {
 }
 
 TEST_F(LightCulling, OnlyTheTilesOfTheDrawnRectangleGetLists) {
-  const SyntheticView view(host, {.samples = 4, .viewport = {7, 5, 70, 45}}, random);
+  const SyntheticView view(host, {.samples = 4, .viewport = {7, 5, 200, 110}}, random);
   const Lights lights = randomLights(view, random, 400, 3.0F);
   std::vector<Question> questions = surfaces(view, random);
   std::erase_if(questions,
-                [](const Question& question) { return question.x < 20 || question.x >= 41 || question.y < 17; });
+                [](const Question& question) { return question.x < 116 || question.x >= 137 || question.y < 81; });
   Probe probe(host, view, lights, questions);
-  cull(culler, {.view = view.view(), .depth = view.depth(), .lights = lights, .drawn = Viewport{27, 22, 21, ~0U}},
+  cull(culler, {.view = view.view(), .depth = view.depth(), .lights = lights, .drawn = Viewport{123, 86, 21, ~0U}},
        probe);
   probe.check();
-  EXPECT_LE(culler.statistics(~std::uint64_t{0}).coveredPixels, 32U * (45U - 16U));
+  EXPECT_LE(culler.statistics(~std::uint64_t{0}).coveredPixels, 32U * (110U - 80U));
 }
 
 TEST_F(LightCulling, ATransparentBoxMayBeOfAnySize) {
