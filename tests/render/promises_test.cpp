@@ -35,20 +35,22 @@ TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     churn.advance();
     changeSettings(settings, churn.random);
-    const HdrImage actual = culling.renderRadiance(churn.scene, churn.camera, settings).get();
     RenderSettings unculled = settings;
     unculled.lighting = Lighting::brute;
     unculled.occlusion = Occlusion::off;
     // Now and then the reference forgets all, and is given the whole scene instead of its changes.
     if (frame % 10 == 0) radiance(Scene(), churn.camera, unculled);
-    ASSERT_TRUE(samePicture(actual, radiance(churn.scene, churn.camera, unculled))) << "in frame " << frame;
-    lit += litPixels(actual);
+    // Eight bits come from other colour buffers, for which a short run cannot wait to compile the pipelines.
+    if (frame / 250 % 2 == 1) {
+      ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
+                  sharedRenderer().renderImage(churn.scene, churn.camera, unculled).get())
+          << "in frame " << frame;
+    } else {
+      const HdrImage actual = culling.renderRadiance(churn.scene, churn.camera, settings).get();
+      ASSERT_TRUE(samePicture(actual, radiance(churn.scene, churn.camera, unculled))) << "in frame " << frame;
+      lit += litPixels(actual);
+    }
     if (frame % 1000 == 999) std::printf("%u frames agree\n", frame + 1);
-    // Eight bits come from other colour buffers, whose pipelines the CPU driver is slow to compile.
-    if (device().adapter().kind == AdapterKind::cpu) continue;
-    ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
-                sharedRenderer().renderImage(churn.scene, churn.camera, unculled).get())
-        << "in frame " << frame;
   }
   EXPECT_GT(lit, std::size_t{100} * frames);
 }
