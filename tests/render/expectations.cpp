@@ -39,16 +39,19 @@ void expectTheFormulas(const Scene& scene, const Camera& camera, const RenderSet
   for (std::uint32_t y = 0; y < image.height; ++y) {
     for (std::uint32_t x = 0; x < image.width; ++x) {
       const Ray ray = rayThrough(camera, x, y, image.width, image.height);
-
-      // Vertices snap to 1/256 of a pixel, which moves the wall's depth by about as much.
+      const auto at = [&](double depth) {
+        return expectedRadiance(scene, factors, ray.atZ(depth), normal, -ray.direction);
+      };
+      // Vertices snap to 1/256 of a pixel. That moves the wall by about as much, which a sharp highlight shows.
       const double snap =
           glm::distance(ray.atZ(z), rayThrough(camera, x + 1, y, image.width, image.height).atZ(z)) / 256;
-      const auto matches = [&](double shift) {
-        return closeTo(colourAt(image, x, y),
-                       expectedRadiance(scene, factors, ray.atZ(z + shift), normal, -ray.direction));
-      };
-      ASSERT_TRUE(matches(0) || matches(snap) || matches(-snap) || matches(2 * snap) || matches(-2 * snap))
-          << matches(0).message() << " at " << x << ", " << y;
+      const glm::dvec3 exact = at(z);
+      const glm::dvec3 nearer = at(z + snap);
+      const glm::dvec3 farther = at(z - snap);
+      const glm::dvec3 actual = colourAt(image, x, y);
+      const glm::dvec3 expected =
+          glm::clamp(actual, glm::min(exact, glm::min(nearer, farther)), glm::max(exact, glm::max(nearer, farther)));
+      ASSERT_TRUE(closeTo(actual, expected)) << "at " << x << ", " << y;
     }
   }
 }
