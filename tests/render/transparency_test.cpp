@@ -57,6 +57,22 @@ TEST(Mask, CutsAtTheCutoffAndCoversAnEdgePixelInPart) {
   }
 }
 
+// Under MSAA, the centre of a pixel lies far outside so small a triangle.
+TEST(Mask, ACutoffOfZeroKeepsTinyTrianglesOfAnyVertexAlpha) {
+  Random random(3);
+  Mesh mesh = sphere(40);
+  for (std::size_t i = 0; i < mesh.positions.size(); ++i) mesh.colours.emplace_back(1, 1, 1, random.between(0, 1));
+  const auto picture = [&](AlphaMode mode) {
+    Material material = flatColour({1, 1, 1, 1}, mode);
+    material.alphaCutoff = 0.0F;
+    Scene scene;
+    scene.addObject(scene.addMesh(mesh), scene.addMaterial(material));
+    return radiance(scene, facingTheQuad(), plainSettings(32, 32, 4));
+  };
+  EXPECT_GT(litPixels(picture(AlphaMode::opaque)), 700U);
+  EXPECT_TRUE(samePicture(picture(AlphaMode::mask), picture(AlphaMode::opaque)));
+}
+
 TEST(Blending, GoesFromBackToFrontWhateverTheOrderOfTheSceneAndHidesNothing) {
   std::array depths{-1.0, 0.0, 1.0};
   do {

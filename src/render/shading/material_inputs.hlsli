@@ -38,7 +38,7 @@ float4 sampleSlot(Varyings input, uint slot, Texture2D<float4> image, SamplerSta
 
 #if TIER >= 3
 float4 tesseraVertexColour(Varyings input) {
-  return float4(input.colour.rgb, has(featureMask) ? input.maskAlpha : input.colour.a);
+  return float4(input.colour.rgb, has(featureMask) ? saturate(input.maskAlpha) : input.colour.a);
 }
 #endif
 

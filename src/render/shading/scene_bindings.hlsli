@@ -40,6 +40,7 @@ struct Varyings {
   float4 uv : TEXCOORD;
   centroid float4 colour : COLOUR;
   // Some drivers move the centroid to the samples that passed the depth test, and both passes must cut alike.
+  // So this one may be extrapolated.
   float maskAlpha : MASK_ALPHA;
 #endif
 #if TIER == 4
