@@ -62,20 +62,24 @@ uint4 binOf(uint2 keys) {
   return uint4(keys, keys.x <= keys.y ? 0xFFFFFFFFu : 0, shift);
 }
 
-void clearForLaterSteps(uint2 group, uint thread) {
-  const uint2 groups = cull.endBin - cull.firstBin;
-  const uint threads = CELLS_PER_SIDE * CELLS_PER_SIDE;
-  const uint first = (group.y * groups.x + group.x) * threads + thread;
-  if (first < lightCounterCount) counters[first] = 0;
-  const uint words = listIndex(0, cull.setCount) * cull.wordsPerList;
-  [loop] for (uint word = first; word < words; word += groups.x * groups.y * threads) masks[word] = 0;
+void clearForLaterSteps(uint2 bin, uint thread) {
+  if (all(bin == cull.firstBin) && thread < lightCounterCount) counters[thread] = 0;
+  // Of the drawn bins that share a mask, the first clears it.
+  const uint2 list = bin >> cull.listShift;
+  const uint words = all(bin == max(list << cull.listShift, cull.firstBin)) ? cull.wordsPerList : 0;
+  [loop] for (uint set = 0; set < cull.setCount; ++set) {
+    const uint first = listIndex(list, set) * cull.wordsPerList;
+    [loop] for (uint word = thread; word < words; word += CELLS_PER_SIDE * CELLS_PER_SIDE) masks[first + word] = 0;
+  }
 }
 
-[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 group : SV_GroupID, uint2 place : SV_GroupThreadID,
-                                                          uint thread : SV_GroupIndex) {
+[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 group
+                                                          : SV_GroupID, uint2 place
+                                                          : SV_GroupThreadID, uint thread
+                                                          : SV_GroupIndex) {
   const uint2 bin = cull.firstBin + group;
   const uint2 cell = bin * CELLS_PER_SIDE + place;
-  clearForLaterSteps(group, thread);
+  clearForLaterSteps(bin, thread);
   if (thread == 0) {
     lowestKey = 0xFFFFFFFFu;
     highestKey = 0;

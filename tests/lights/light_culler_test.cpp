@@ -222,6 +222,27 @@ TEST_F(LightCulling, OnlyTheTilesOfTheDrawnRectangleGetLists) {
   EXPECT_LE(culler.statistics(~std::uint64_t{0}).coveredPixels, 32U * (110U - 80U));
 }
 
+// With so many bins and lights, bins share masks in twos. The rectangle starts in the second of a pair.
+TEST_F(LightCulling, BinsThatShareAMaskKeepNothingOfTheLastFrame) {
+  const SyntheticView view(host, {.viewport = {0, 0, 16000, 3}}, random);
+  const Viewport drawn{64 * 125, 0, 200, 3};
+  std::vector<Question> questions = surfaces(view, random);
+  std::erase_if(questions, [&](const Question& question) { return question.x - drawn.x >= drawn.width; });
+  std::erase_if(questions, [&](const Question& question) { return question.x < drawn.x || random.chance(0.98F); });
+  Lights lights(2'200'000, LightBounds{.range = 0.0F});
+  const auto poolEntriesWith = [&](std::size_t first) {
+    const auto lit = std::span(lights).subspan(first, 50);
+    std::ranges::fill(lit, LightBounds{.range = 1e6F});
+    Probe probe(host, view, lights, questions);
+    cull(culler, {.view = view.view(), .depth = view.depth(), .lights = lights, .drawn = drawn}, probe);
+    EXPECT_EQ(probe.check(), 50.0);
+    std::ranges::fill(lit, LightBounds{.range = 0.0F});
+    return culler.statistics(~std::uint64_t{0}).poolEntries;
+  };
+  const std::uint64_t entries = poolEntriesWith(0);
+  EXPECT_EQ(poolEntriesWith(lights.size() - 50), entries);
+}
+
 TEST_F(LightCulling, ATransparentBoxMayBeOfAnySize) {
   for (const float size : {1e3F, 1e12F, 1e16F, 1e20F, 3e38F, std::numeric_limits<float>::infinity()}) {
     for (std::uint32_t i = 0; i < 3; ++i) {
