@@ -97,7 +97,9 @@ void TriangleCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clo
   if (!draws.hasTriangleWork) return;
 
   const gpu::Marker marker(list, "Tessera: cull triangles");
-  if (std::exchange(state_->countedFrame, clock.current) != clock.current) context.fill(state_->counters, 0);
+  if (std::exchange(state_->countedFrame, clock.current) != clock.current) {
+    context.write<Counters>(state_->counters, 0, 1)[0] = {};
+  }
   const auto unordered = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
   context.transition(draws.commands, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT, unordered);
   context.transition(buffers.indices, buffers.indexState, unordered);

@@ -32,6 +32,7 @@ thread_local Fault heapFault;
 HRESULT injectedResult = E_OUTOFMEMORY;
 bool deviceLost = false;
 bool countingFragments = false;
+int pipelinesCreated = 0;
 
 }  // namespace
 
@@ -46,6 +47,7 @@ Pipeline createPipeline(ID3D12Device* on, const D3D12_GRAPHICS_PIPELINE_STATE_DE
 }
 
 void check(HRESULT result, std::string_view action) {
+  if (action.starts_with("create the pipeline")) ++pipelinesCreated;
   realCheck(direct3dFault.strikes() || deviceLost ? injectedResult : result, action);
 }
 
@@ -72,6 +74,24 @@ TEST(Overdraw, TenStackedWallsShadeEachPixelOnce) {
     EXPECT_EQ(counts.rgba, std::vector<float>(counts.rgba.size(), 1.0F)) << "MSAA " << msaa;
   }
   countingFragments = false;
+}
+
+TEST(Pipelines, NoneIsCreatedAsACameraDrawsBackFromDenseCasters) {
+  Scene scene;
+  const MeshHandle ball = scene.addMesh(sphere(28));
+  const MaterialHandle material = scene.addMaterial(dielectric());
+  for (int i = 0; i < 64; ++i) scene.addObject(ball, material, placed(8 * glm::ivec3(i % 8 - 4, i / 8 - 4, 0)));
+  scene.addLight(sun({0.1F, 0.1F, -1.0F}));
+  RenderSettings settings = plainSettings(32, 32);
+  settings.shadows = true;
+  Renderer renderer(device());
+  const auto pipelinesFor = [&](float halfHeight) {
+    pipelinesCreated = 0;
+    renderer.render(scene, orthographic({0, 0, 2}, {0, 0, 0}, halfHeight, 4.0F), settings);
+    return pipelinesCreated;
+  };
+  EXPECT_GT(pipelinesFor(2.0F), 0);
+  for (const float halfHeight : {10.0F, 50.0F, 250.0F}) EXPECT_EQ(pipelinesFor(halfHeight), 0) << halfHeight;
 }
 
 class Faults : public testing::Test {

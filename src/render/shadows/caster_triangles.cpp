@@ -26,6 +26,14 @@ View viewOf(const ShadowMap& cascade) {
 CasterTriangles::CasterTriangles(Heaps& heaps, GpuScene& gpuScene)
     : gpuScene_(gpuScene), descriptors_(heaps.takeRange(8 * TriangleCuller::descriptorCount)) {}
 
+TriangleCuller& CasterTriangles::cullerOn(ID3D12Device* device) {
+  return culler_ ? *culler_ : culler_.emplace(device, descriptors_);
+}
+
+void CasterTriangles::expect(ID3D12Device* device, std::uint64_t trianglesInScene) {
+  if (trianglesInScene >= leastWorthCulling) cullerOn(device);
+}
+
 bool CasterTriangles::isDense(std::uint64_t triangles, const Bounds<double>& box, const ShadowMap& map) {
   if (!map.isCascade() || triangles < leastTriangles) return false;
   const glm::dvec3 diagonal = map.faces[0].faceFromWorld * (box.high - box.low) * (0.5 * map.faceTexels);
@@ -34,8 +42,8 @@ bool CasterTriangles::isDense(std::uint64_t triangles, const Bounds<double>& box
 
 void CasterTriangles::cull(gpu::Context& context, const ShadowMap& cascade, gpu::Resource& draws,
                            std::span<const Job> jobs) {
-  if (!culler_) culler_.emplace(context.device(), descriptors_);
-  const std::uint64_t wanted = culler_->statistics(context.clock().completed).poolIndicesWanted;
+  TriangleCuller& culler = cullerOn(context.device());
+  const std::uint64_t wanted = culler.statistics(context.clock().completed).poolIndicesWanted;
   if (wanted > poolIndices_) poolIndices_ = wanted + wanted / 4;
   const auto buffers = gpuScene_.meshes.triangleBuffers(context, TrianglePool::casters, poolIndices_);
   if (!buffers) return;
@@ -51,8 +59,8 @@ void CasterTriangles::cull(gpu::Context& context, const ShadowMap& cascade, gpu:
                       .firstCount = hlsl::headerWords,
                       .hasTriangleWork = true,
                       .isVisibleSet = true};
-  culler_->cull(context.list(), context.clock(), {viewOf(cascade), 1, instances.get(), {origin.x, origin.y, origin.z}},
-                list, *buffers);
+  culler.cull(context.list(), context.clock(), {viewOf(cascade), 1, instances.get(), {origin.x, origin.y, origin.z}},
+              list, *buffers);
 }
 
 // As IndirectCuller writes them; see occlusion/layouts.h.

@@ -27,10 +27,14 @@ class CasterTriangles {
   /// Each part takes memory for its draw.
   static constexpr std::uint64_t mostCulled = 1'000'000'000;
 
+  /// Creates the pipeline if any view of such a scene could need it, so that no later frame waits for that.
+  void expect(ID3D12Device* device, std::uint64_t trianglesInScene);
+
   /// Rewrites the jobs' arguments in `draws`, which is in INDIRECT_ARGUMENT. They then hold for this frame only.
   void cull(gpu::Context& context, const ShadowMap& cascade, gpu::Resource& draws, std::span<const Job> jobs);
 
  private:
+  TriangleCuller& cullerOn(ID3D12Device* device);
   void upload(gpu::Context& context, std::span<const Job> jobs);
 
   GpuScene& gpuScene_;

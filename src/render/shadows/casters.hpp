@@ -36,6 +36,10 @@ class Casters {
   /// Follows the materials. True if one has changed in a way that any map might show.
   bool update(const Scene& scene);
 
+  void expectCascades(ID3D12Device* device, std::uint64_t trianglesInScene) {
+    triangles_.expect(device, trianglesInScene);
+  }
+
   /// Lists all that may cast into `cells`, and uploads it. Not under a predicate. A cascade's list holds for
   /// this frame only.
   void collect(gpu::Context& context, const Scene& scene, const ObjectTree& tree, const ShadowMap& map,

@@ -90,6 +90,7 @@ ShadowBindings Shadows::draw(gpu::Context& context, gpu::Timer& timer, const Sce
                              Targets& targets) {
   const gpu::Marker marker(context.list(), "Tessera: shadows");
   Plan maps = tree_ != nullptr ? plan(scene, view) : Plan{};
+  if (!maps.cascades.empty()) casters_.expectCascades(context.device(), visibility_.trianglesInScene());
   place(context, scene, maps);
   writeTable(context, scene, view, maps);
   if (!maps.locals.empty()) {

@@ -38,6 +38,8 @@ class Visibility {
   /// depends on them.
   [[nodiscard]] std::span<const Box> transparentBoxes() const { return transparentBoxes_; }
 
+  [[nodiscard]] std::uint64_t trianglesInScene() const { return order_.triangles(); }
+
   /// After update(). It is brought up to date in the frames that ask for it, and its changes are those since
   /// the last such frame.
   const ObjectTree& tree(const Scene& scene);
