@@ -73,10 +73,8 @@ void clearForLaterSteps(uint2 bin, uint thread) {
   }
 }
 
-[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 group
-                                                          : SV_GroupID, uint2 place
-                                                          : SV_GroupThreadID, uint thread
-                                                          : SV_GroupIndex) {
+[numthreads(CELLS_PER_SIDE, CELLS_PER_SIDE, 1)] void main(uint2 group : SV_GroupID, uint2 place : SV_GroupThreadID,
+                                                          uint thread : SV_GroupIndex) {
   const uint2 bin = cull.firstBin + group;
   const uint2 cell = bin * CELLS_PER_SIDE + place;
   clearForLaterSteps(bin, thread);
