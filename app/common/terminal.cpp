@@ -15,17 +15,6 @@ void printLine(std::string_view label, std::string_view text) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  // fmt writes a string literal. Its quotes are dropped, and quotes and backslashes inside it are given back.
-  const std::string literal = fmt::format("{:?}", text);
-  std::string result;
-  for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
-    if (literal[i] == '\\' && (literal[i + 1] == '"' || literal[i + 1] == '\\')) ++i;
-    result += literal[i];
-  }
-  return result;
-}
-
 std::string pathText(const std::filesystem::path& path) {
   const std::u8string text = path.u8string();
   return {text.begin(), text.end()};

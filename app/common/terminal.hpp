@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <tessera/error.hpp>
+#include <tessera/text.hpp>
 
 namespace tessera::app {
 
@@ -15,9 +16,6 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-/// The text on one line, with control characters and invalid UTF-8 escaped.
-std::string printable(std::string_view text);
 
 /// A path as UTF-8, for a message.
 std::string pathText(const std::filesystem::path& path);

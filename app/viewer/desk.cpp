@@ -13,7 +13,7 @@ namespace {
 
 /// So that it outlasts the window.
 void print(const std::string& line) {
-  std::puts(app::printable(line).c_str());
+  std::puts(printable(line).c_str());
   std::fflush(stdout);
 }
 
@@ -57,7 +57,7 @@ void Desk::focusOn(const glm::uvec2& pixel) {
 }
 
 std::string Desk::notice() const {
-  return sinceNotice_.milliseconds() < 3000.0 ? app::printable(notice_) : "";
+  return sinceNotice_.milliseconds() < 3000.0 ? printable(notice_) : "";
 }
 
 }  // namespace tessera::viewer

@@ -12,7 +12,7 @@ namespace {
 constexpr double endlessSeconds = 120.0;
 
 std::string titleOf(const std::filesystem::path& file) {
-  return file.empty() ? "Built-in city" : app::printable(app::pathText(file.filename()));
+  return file.empty() ? "Built-in city" : printable(app::pathText(file.filename()));
 }
 
 /// The word by which a command line finds this item: its name, unless that would find another.
@@ -20,7 +20,7 @@ template <class Item>
 std::string wordFor(std::span<const Item> items, std::size_t index) {
   const std::string& name = items[index].name;
   const bool usable =
-      !name.empty() && name == app::printable(name) &&
+      !name.empty() && name == printable(name) &&
       std::ranges::none_of(items.first(index), [&](const Item& item) { return app::isNamed(item, name); });
   return usable ? name : std::to_string(index);
 }
@@ -74,7 +74,7 @@ bool Document::receive(Source<Result>& source) {
     ++revision_;
   } catch (const std::exception& error) {
     if (!loaded_) throw;
-    source.error = app::printable(error.what());
+    source.error = printable(error.what());
     app::printMessage(Severity::warning, error.what());
   }
   return true;

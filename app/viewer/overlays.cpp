@@ -70,7 +70,7 @@ void drawLight(const app::Stage& stage, std::uint32_t slot) {
   ImGui::Dummy({0.6F * em, em});
   ImGui::SameLine();
   const std::string name = stage.lightName(stage.scene().lights().handle(slot));
-  text(name.empty() ? fmt::format("light {}", slot) : app::printable(name.substr(0, 80)), colour::text);
+  text(name.empty() ? fmt::format("light {}", slot) : printable(name.substr(0, 80)), colour::text);
   ImGui::TableNextColumn();
   constexpr std::array types{"point", "spot", "directional"};
   text(fmt::format("{}, {:.{}f} {}", types.at(static_cast<std::size_t>(light.type)), light.intensity,

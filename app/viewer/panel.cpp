@@ -16,7 +16,7 @@ template <class Item>
 std::vector<std::string> namesOf(std::string first, std::span<const Item> items) {
   std::vector<std::string> names{std::move(first)};
   for (const Item& item : items) {
-    names.push_back(item.name.empty() ? std::to_string(names.size() - 1) : app::printable(item.name));
+    names.push_back(item.name.empty() ? std::to_string(names.size() - 1) : printable(item.name));
   }
   return names;
 }
@@ -83,7 +83,7 @@ void drawTime(Desk& desk) {
 
 void drawEnvironment(app::Options& options) {
   app::Choices<Environment> choices = app::environmentWords;
-  const std::string file = app::printable(app::pathText(options.environmentFile.filename()));
+  const std::string file = printable(app::pathText(options.environmentFile.filename()));
   if (options.settings.environmentImage) choices.emplace_back(file, Environment::image);
   pickValue(row("Environment", "Drop an .hdr or .exr file on the window to light the scene with it."),
             options.settings.environment, choices, pick);
@@ -154,7 +154,7 @@ void drawSections(Desk& desk) {
   const std::vector<std::string>& warnings = desk.document.loaded()->warnings;
   if (!warnings.empty() && section("Warnings")) {
     ImGui::PushTextWrapPos();
-    for (const std::string& warning : warnings) text(app::printable(warning), colour::warning);
+    for (const std::string& warning : warnings) text(printable(warning), colour::warning);
     ImGui::PopTextWrapPos();
   }
   if (section("Statistics")) drawStatistics(desk);

@@ -8,11 +8,10 @@
 #include <string>
 #include <string_view>
 #include <tessera/error.hpp>
+#include <tessera/text.hpp>
 
 namespace tessera::files {
 
-/// Escapes control characters, line separators and marks that reorder text.
-std::string printable(std::string_view text);
 /// A name from a file: in quotes, printable, and cut short if it is long.
 std::string quote(std::string_view name);
 /// Printable UTF-8.

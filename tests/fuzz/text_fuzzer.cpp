@@ -2,7 +2,6 @@
 #include <array>
 
 #include "common/option_values.hpp"
-#include "common/terminal.hpp"
 #include "files/gltf/uri.hpp"
 #include "files/text.hpp"
 #include "fuzz/fuzzing.hpp"
@@ -64,7 +63,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   test::readAsNumbers<double>(text, ',', 3);
   test::readAsNumbers<std::uint32_t>(text, 'x', 2);
   test::readAsUri(text);
-  for (const std::string& shown : {files::printable(text), files::quote(text), app::printable(text)}) {
+  for (const std::string& shown : {printable(text), files::quote(text)}) {
     test::requirePlainLine(shown);
   }
   return 0;
