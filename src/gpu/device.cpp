@@ -45,18 +45,18 @@ Ref<ID3D12Device> createNamed(const DeviceOptions& options) {
 
 // The fallback is loaded only when it is needed: it brings a whole compiler with it.
 Ref<ID3D12Device> createFastest(const DeviceOptions& options) {
-  std::string cause = "there is no graphics driver, and no CPU driver; ./run fetches one";
+  std::string cause;
   for (const auto find : {gpu::systemAdapters, gpu::fallbackAdapters}) {
     for (const gpu::AdapterChoice& choice : fastestFirst(find(options.debug))) {
+      if (!cause.empty() && options.onMessage) options.onMessage(Severity::warning, cause);
       try {
         return choice.createDevice();
       } catch (const Error& error) {
         cause = error.what();
-        if (options.onMessage) options.onMessage(Severity::warning, cause);
       }
     }
   }
-  throw Error(cause);
+  throw Error(cause.empty() ? "there is no graphics driver, and no CPU driver; ./run fetches one" : cause);
 }
 
 }  // namespace
