@@ -47,10 +47,8 @@ std::future<void> startFrame(Session& session, const std::filesystem::path& file
     return std::async(std::launch::async,
                       [=, pixels = std::move(pixels)]() mutable { write(file, pixels.get(), channels); });
   };
-  if (extensionOf(file) == ".exr") {
-    return save(session.renderer().renderRadiance(stage.scene(), stage.camera(), stage.settings()), writeExr);
-  }
-  return save(session.renderer().renderImage(stage.scene(), stage.camera(), stage.settings()), writePng);
+  if (extensionOf(file) == ".exr") return save(session.with(&Renderer::renderRadiance), writeExr);
+  return save(session.with(&Renderer::renderImage), writePng);
 }
 
 /// Enough for the two frames on the GPU and one on each core, unless the pictures are huge.
@@ -65,7 +63,7 @@ std::vector<std::uint32_t> framesToRender(const Options& options) {
   const FrameRange range = options.frames.value_or(FrameRange{});
   std::vector<std::uint32_t> frames;
   for (std::uint32_t frame = range.first; frame <= range.last; ++frame) {
-    if (!options.skipExisting || !std::filesystem::exists(frameFile(options, frame))) frames.push_back(frame);
+    if (!options.skipExisting || !std::filesystem::is_regular_file(frameFile(options, frame))) frames.push_back(frame);
   }
   return frames;
 }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double lightsOnAPoint = 8.0;
 constexpr std::uint32_t spotEvery = 4;
+constexpr float spotGain = 3.0F;
 constexpr float spotInnerRadians = 0.45F;
 constexpr float spotOuterRadians = 0.75F;
 constexpr double circleRadiusInMargins = 0.8;
@@ -110,12 +111,12 @@ AddedLights::AddedLights(Scene& scene, std::uint32_t count) {
     // Illuminance goes as intensity ÷ range², so the picture is as bright at every scale.
     Light light{.position = evenPoint(index) * spacing_ + (middle_ + glm::dvec3(circles_[index % circleCount].across)),
                 .colour = random.pick(palette),
-                .intensity = std::min(range * range, std::numeric_limits<float>::max()),
+                .intensity = std::min(range * range, std::numeric_limits<float>::max() / (2 * spotGain)),
                 .rangeMetres = range};
     if (index % spotEvery == spotEvery - 1) {
       light.type = LightType::spot;
       light.direction = random.direction() - glm::vec3(0.0F, 0.5F, 0.0F);
-      light.intensity *= 3.0F;
+      light.intensity *= spotGain;
       light.innerConeRadians = spotInnerRadians;
       light.outerConeRadians = spotOuterRadians;
     }

@@ -120,7 +120,7 @@ void Stage::setAddedLights(std::uint32_t count) {
   const double seconds = seconds_;
   setTime(0.0);
   addedLights_.remove(editScene());
-  addedLights_ = AddedLights(editScene(), count);
+  addedLights_ = named([&] { return AddedLights(editScene(), count); });
   setTime(seconds);
 }
 

@@ -26,6 +26,16 @@ class Stage {
   void setAddedLights(std::uint32_t count);
   void setShader(const std::string& materialName, const std::shared_ptr<const MaterialShader>& shader);
 
+  /// Runs `work`, and puts the scene's name before an Error that it throws.
+  template <class Work>
+  auto named(Work work) const {
+    try {
+      return work();
+    } catch (const Error& error) {
+      throw Error(name_ + ": " + error.what());
+    }
+  }
+
   [[nodiscard]] const Scene& scene() const { return model_ ? model_->scene() : city_->scene(); }
   /// The scene's own cameras.
   [[nodiscard]] std::span<const NamedCamera> cameras() const { return model_ ? model_->cameras() : city_->cameras(); }

@@ -101,6 +101,8 @@ class IndirectCuller {
  public:
   /// The least that its range must hold; enough for four views.
   static constexpr std::uint32_t descriptorCount = 1024;
+  /// Each part of each object counts, and each part of a mesh as two more.
+  static constexpr std::uint32_t maxObjects = 7'400'000;
 
   struct LateDraws {
     DrawList late;     ///< Visible, and not drawn early: completes the depth buffer.

@@ -21,6 +21,7 @@ constexpr std::uint32_t longestShift = 64;
 constexpr std::uint64_t mostIds = mostElements / 4;
 // Two lists of five-word commands share a view, in a buffer that grows by half.
 constexpr std::uint64_t mostEntries = mostElements / 15;
+static_assert(std::uint64_t{IndirectCuller::maxObjects} * 6 / 5 < mostEntries);
 
 hlsl::PartRecord recordOf(const Box& box) {
   hlsl::PartRecord record{};
@@ -228,7 +229,7 @@ void DrawTables::arrange() {
     appended += mesh.waiting ? roomFor(mesh) : 0;
     abandoned += mesh.waiting ? mesh.entryRoom : 0;
   }
-  require(afresh < mostEntries, "the IndirectCuller has too many objects, counting each part of each");
+  require(afresh < mostEntries, "occlusion culling is limited to 7,400,000 objects, counting each part of each");
   if (abandoned > afresh || appended >= mostEntries) {
     entries_.clear();
     parts_.clear();

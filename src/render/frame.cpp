@@ -64,6 +64,9 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
 }
 
 void Frame::update(const FrameRequest& request, const FrameView& view, const FrameView& culling) {
+  gpu::require(
+      request.settings.occlusion == Occlusion::off || request.scene.objects().size() <= IndirectCuller::maxObjects,
+      "the scene has more than 7,400,000 objects, which is the limit with occlusion culling");
   scene_.meshes.update(context_, request.scene);
   scene_.materials.update(context_, request.scene);
   targets_.resize(context_, targetsFor(request, scene_.materials.features()));
@@ -71,6 +74,8 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
                        shadows_.choose(request.scene, view, request.settings, request.meteredSide));
+  refuseEndlessTriangles(request.scene, visibility_.trianglesInScene(), culling, request.settings.occlusion);
+  refuseEndlessBlending(visibility_.transparentBoxes(), culling, request.meteredSide);
   refuseEndlessShading(request.scene, scene_.lights, view, request.settings, request.meteredSide);
   environment_.update(context_, request.scene, request.settings);
   passes_.begin(culling, request.settings, request.exposure, request.output == Output::metering);

@@ -5,12 +5,19 @@
 #include <random>
 
 #include "gpu/check.hpp"
+#include "render/visibility/frustum.hpp"
 
 namespace tessera::render {
 namespace {
 
 // Lights times pixels. A GPU takes seconds for this many, and the CPU driver many minutes.
 constexpr double mostLightEvaluations = 4e10;
+// A transparent surface costs about as much as four lights.
+constexpr double mostBlendedPixels = mostLightEvaluations / 4;
+// Boxes overstate what they hold, so this many pass at any size.
+constexpr double layersAlwaysAllowed = 1000.0;
+// The CPU cannot know what is hidden. With occlusion culling, it assumes that one triangle in so many is drawn.
+constexpr std::uint64_t trianglesForEachDrawn = 10;
 // How many lights of the sample it takes to pass the limit. No single one, picked by chance, can decide.
 constexpr double samplesAtLimit = 16.0;
 constexpr std::size_t mostProbes = 32;
@@ -50,19 +57,25 @@ class Screen {
   glm::mat4 clipFromView_;
 };
 
-// One slot out of each `stride`, at a random place so that no pattern in the scene's order can mislead.
+// Visits one slot out of each `stride`, at a random place so that no pattern in the scene's order can mislead.
+template <class Item, class Visit>
+void forSample(const Table<Item>& items, std::uint32_t stride, Visit visit) {
+  std::minstd_rand random;  // Never seeded: the same frame must get the same answer.
+  for (std::uint64_t first = 0; first < items.slotCount(); first += stride) {
+    const auto slot = static_cast<std::uint32_t>(first + random() % stride);
+    if (slot < items.slotCount() && items.alive(slot)) visit(items[slot]);
+  }
+}
+
 // Keeps the lights with a range that are in view.
 std::vector<SampledLight> sampleLights(const Table<Light>& lights, std::uint32_t stride, const Screen& screen,
                                        float cutoffLux) {
   std::vector<SampledLight> sample;
-  std::minstd_rand random;  // Never seeded: the same frame must get the same answer.
-  for (std::uint32_t first = 0; first < lights.slotCount(); first += stride) {
-    const auto slot = static_cast<std::uint32_t>(first + random() % stride);
-    if (slot >= lights.slotCount() || !lights.alive(slot)) continue;
-    const double range = rangeOf(lights[slot], cutoffLux);
-    const double share = range > 0.0 ? screen.share(lights[slot].position, range) : 0.0;
-    if (share > 0.0) sample.push_back({&lights[slot], range, share});
-  }
+  forSample(lights, stride, [&](const Light& light) {
+    const double range = rangeOf(light, cutoffLux);
+    const double share = range > 0.0 ? screen.share(light.position, range) : 0.0;
+    if (share > 0.0) sample.push_back({&light, range, share});
+  });
   return sample;
 }
 
@@ -99,12 +112,61 @@ double rangedLightsPerPixel(const Scene& scene, const FrameView& view, float cut
   return stride * (cover < samplesAtLimit / 2.0 ? cover : std::min(cover, deepestPile(std::move(sample))));
 }
 
+std::uint64_t trianglesOf(const Mesh& mesh) {
+  return mesh.topology == Topology::triangles ? mesh.indices.size() / 3 : 0;
+}
+
+// Of the picture that is judged.
+glm::dvec2 sizeOf(const FrameView& view, std::uint32_t meteredSide) {
+  const glm::dvec2 size(view.passView.viewport.width, view.passView.viewport.height);
+  return size * std::max(meteredSide / std::max(size.x, size.y), 1.0);
+}
+
 }  // namespace
+
+void refuseEndlessTriangles(const Scene& scene, std::uint64_t trianglesInScene, const FrameView& view,
+                            Occlusion occlusion) {
+  const std::uint64_t most = mostTrianglesDrawn * (occlusion == Occlusion::off ? 1 : trianglesForEachDrawn);
+  if (trianglesInScene <= most) return;
+  const Table<Mesh>& meshes = scene.meshes();
+  std::uint64_t largest = 1;
+  for (std::uint32_t slot = 0; slot < meshes.slotCount(); ++slot)
+    largest = std::max(largest, trianglesOf(meshes[slot]));
+  // It takes a thousand objects of the sample to pass the limit.
+  const auto stride = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(most / largest / 1024, 1, 1024));
+  const Frustum frustum(view);
+  std::uint64_t inView = 0;
+  forSample(scene.objects(), stride, [&](const Object& object) {
+    if (frustum.touches(scene, object)) inView += stride * trianglesOf(meshes[object.mesh.slot]);
+  });
+  if (inView <= most) return;
+  throw Error("more than " + std::to_string(most / 1'000'000'000) +
+              " billion triangles are in view, which would hang the GPU: use fewer instances or simpler meshes");
+}
+
+void refuseEndlessBlending(std::span<const Box> transparent, const FrameView& view, std::uint32_t meteredSide) {
+  const glm::dvec2 size = sizeOf(view, meteredSide);
+  const double most = std::max(mostBlendedPixels, layersAlwaysAllowed * size.x * size.y);
+  if (static_cast<double>(transparent.size()) * size.x * size.y <= most) return;
+  Camera atOrigin = view.camera;
+  atOrigin.position = glm::dvec3(0.0);
+  const FrameView judged(atOrigin, static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1);
+  // It takes hundreds of boxes of the sample to pass the limit.
+  const auto stride = static_cast<std::size_t>(most / (size.x * size.y) / 256);
+  double pixels = 0.0;
+  for (std::size_t i = 0; i < transparent.size(); i += stride) {
+    const auto& [low, high] = transparent[i];
+    const Viewport area = pixelsOf({std::bit_cast<glm::vec3>(low), std::bit_cast<glm::vec3>(high)}, judged);
+    pixels += static_cast<double>(stride) * area.width * area.height;
+  }
+  gpu::require(pixels <= most,
+               "so many transparent objects overlap that a frame would hang the GPU: use a smaller image");
+}
 
 void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const FrameView& view,
                           const RenderSettings& settings, std::uint32_t meteredSide) {
-  const double scale = std::max(static_cast<double>(meteredSide) / std::max(settings.width, settings.height), 1.0);
-  const double mostLights = mostLightEvaluations / (scale * settings.width) / (scale * settings.height);
+  const glm::dvec2 size = sizeOf(view, meteredSide);
+  const double mostLights = mostLightEvaluations / size.x / size.y;
   if (settings.show != Show::lit || scene.lights().slotCount() <= mostLights) return;
   gpu::require(settings.lighting != Lighting::brute,
                "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");

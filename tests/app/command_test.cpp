@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -129,6 +130,55 @@ TEST_F(Command, NeitherTheScenesOwnFilesNorAPictureOfAFailedRunAreReplaced) {
   for (const char* arguments : {"uses.gltf", "cube.gltf --stats /dev/full"}) {
     EXPECT_NE(run("render --size 8x8 --environment none -o data.png " + std::string(arguments)).status, 0);
     EXPECT_EQ(read("data.png"), std::string(36, '\0')) << arguments;
+  }
+}
+
+TEST_F(Command, AReadOnlyFolderIsNamed) {
+  std::filesystem::create_directory(path("locked"));
+  std::filesystem::permissions(path("locked"), std::filesystem::perms::owner_read | std::filesystem::perms::owner_exec);
+  const std::string arguments = "render cube.gltf -o locked/out.png";
+  const Outcome outcome =
+      geteuid() != 0 ? run(arguments)
+                     : wait(start("--bounding-set=-dac_override '" TESSERA_COMMAND "' " + arguments, "setpriv"));
+  if (outcome.errors.starts_with("setpriv")) GTEST_SKIP() << "root may write anywhere: " << outcome.errors;
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.errors, "tessera: locked/out.png: no permission to write in locked\n");
+}
+
+TEST_F(Command, WhatTheRendererRefusesNamesTheScene) {
+  for (const std::string command : {"bench", "render -o out.png", "render -o out.exr --exposure 3"}) {
+    expectFailure(command + " cube.gltf --add-lights 100000 --lighting brute", 1, "cube.gltf: brute lighting");
+  }
+}
+
+TEST_F(Command, TooLittleAddressSpaceGivesOneLine) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "ASan reserves terabytes";
+#endif
+  write("huge.gltf", R"({"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_mesh_gpu_instancing"],
+      "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"},
+                    {"componentType": 5126, "count": 16000000, "type": "VEC3"}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}}]})");
+  const Outcome outcome = wait(
+      start("-c 'ulimit -v 600000; exec timeout 60 \"$0\" render huge.gltf -o out.png' '" TESSERA_COMMAND "'", "sh"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.errors, "huge.gltf: ") && contains(outcome.errors, "memory")) << outcome.errors;
+  EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
+  EXPECT_FALSE(files().contains("out.png"));
+}
+
+TEST_F(Command, AFolderIsNotAFinishedFrame) {
+  std::filesystem::create_directory(path("f1.png"));
+  const Outcome outcome = run("render cube.gltf --frames 0:1 --skip-existing -o f#.png" + tiny);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.errors, "f1.png")) << outcome.errors;
+}
+
+TEST_F(Command, LightsThatAreAddedToAVastSceneStayFinite) {
+  for (const double halfWidth : {1e19, 1e38}) {
+    writeCube("vast.gltf", halfWidth);
+    EXPECT_TRUE(contains(succeed("render vast.gltf --add-lights 10 -o out.png" + tiny), "Wrote"));
   }
 }
 

@@ -1,7 +1,7 @@
 // The guard is asked directly, as the frames that it lets pass would take the CPU driver minutes.
 #include "render/watchdog.hpp"
 
-#include "render/scenes.hpp"
+#include "render/expectations.hpp"
 
 namespace tessera::test {
 namespace {
@@ -57,6 +57,69 @@ TEST(Watchdog, AMillionSmallLightsAndAFewLargePassAtAnySize) {
 
 TEST(Watchdog, LargeLightsAreFoundAmongSmallOnes) {
   for (const int period : {2, 3, 5}) EXPECT_TRUE(refused(crowd(200000, 0.1F, 100.0F, period), inside, 1920, 1080));
+}
+
+// What `work` throws, or nothing.
+template <class Work>
+std::string errorOf(Work work) {
+  try {
+    work();
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+// Balls of 40,000 triangles in a cube of 20 m.
+Scene balls(int count) {
+  Scene scene;
+  Random random(3);
+  const MeshHandle ball = scene.addMesh(sphere(100));
+  const MaterialHandle material = scene.addMaterial(dielectric());
+  for (int i = 0; i < count; ++i) scene.addObject(ball, material, placed(randomPoint(random, 10.0F)));
+  return scene;
+}
+
+const Camera outside = lookAt({0, 0, 60}, {0, 0, 0});
+
+TEST(Watchdog, TrianglesInViewAreRefusedFromTheLimitOnAndLaterWithOcclusionCulling) {
+  const auto tooMany = [](const Scene& scene, const Camera& camera, Occlusion occlusion) {
+    const std::uint64_t triangles = 40'000 * scene.objects().size();
+    return !errorOf([&] { render::refuseEndlessTriangles(scene, triangles, {camera, 8, 8, 1}, occlusion); }).empty();
+  };
+  EXPECT_FALSE(tooMany(balls(100'000), outside, Occlusion::off));
+  const Scene more = balls(110'000);
+  EXPECT_TRUE(tooMany(more, outside, Occlusion::off));
+  EXPECT_FALSE(tooMany(more, outside, Occlusion::automatic));
+  EXPECT_FALSE(tooMany(more, lookAt({0, 0, 0}, {0, 0, -1}), Occlusion::off));
+  EXPECT_TRUE(tooMany(balls(1'100'000), outside, Occlusion::automatic));
+}
+
+TEST(Watchdog, TheRendererRefusesTrianglesInViewAndInAShadowMap) {
+  Scene scene = balls(150'000);
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), placed({0, 0, -30}, glm::vec3(20.0F)));
+  scene.addLight(sun({0, 0, -1}));
+  RenderSettings settings = plainSettings(8, 8);
+  Renderer renderer(device());
+  EXPECT_TRUE(errorOf([&] { renderer.render(scene, outside, settings); }).starts_with("more than 4 billion"));
+  const Camera beneath = orthographic({0, 0, -20}, {0, 0, -30}, 20.0F, 20.0F);
+  EXPECT_EQ(litPixels(renderer.renderRadiance(scene, beneath, settings).get()), 64U);
+  settings.shadows = true;
+  EXPECT_TRUE(errorOf([&] { renderer.render(scene, beneath, settings); }).ends_with("turn shadows off"));
+}
+
+TEST(Watchdog, TransparentLayersAreRefusedByThePixelsThatTheyCover) {
+  const Camera camera = lookAt({5, 6, 7}, {5, 6, 0});
+  const auto tooMany = [&](std::size_t count, float half, std::uint32_t side, std::uint32_t meteredSide = 0) {
+    const std::vector<Box> panes(count, {{-half, -half, -1}, {half, half, -1}});
+    return !errorOf([&] { render::refuseEndlessBlending(panes, {camera, side, side, 1}, meteredSide); }).empty();
+  };
+  EXPECT_FALSE(tooMany(9'000, 9.0F, 1000));
+  EXPECT_TRUE(tooMany(11'000, 9.0F, 1000));
+  EXPECT_FALSE(tooMany(11'000, 9.0F, 128));
+  EXPECT_TRUE(tooMany(11'000, 9.0F, 128, 1000));
+  EXPECT_FALSE(tooMany(1'000, 9.0F, 16384));
+  EXPECT_FALSE(tooMany(2'000'000, 0.001F, 128, 4000));
 }
 
 TEST(Watchdog, LongNarrowSpotsPass) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <glm/matrix.hpp>
 
+#include "gpu/check.hpp"
 #include "gpu/draw_indirect.hpp"
+#include "render/watchdog.hpp"
 
 namespace tessera::render {
 namespace {
@@ -79,6 +81,7 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTre
   };
   std::vector<Item> items;
   std::uint64_t denseTriangles = 0;
+  std::uint64_t plainTriangles = 0;
   const auto consider = [&](std::uint32_t slot) {
     const Object& object = scene.objects()[slot];
     if (!roles_[object.material.slot].casts || scene.meshes()[object.mesh.slot].topology != Topology::triangles) return;
@@ -88,7 +91,7 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTre
       const std::uint64_t triangles = gpuScene_.meshes[object.mesh.slot].indices.count / 3;
       const bool dense =
           denseTriangles < CasterTriangles::mostCulled && CasterTriangles::isDense(triangles, tree.boundsOf(slot), map);
-      if (dense) denseTriangles += triangles;
+      (dense ? denseTriangles : plainTriangles) += triangles;
       items.push_back({orderOf(runOf(scene, object, map, face), object.mesh.slot), slot, dense});
     }
   };
@@ -102,6 +105,8 @@ void Casters::collect(gpu::Context& context, const Scene& scene, const ObjectTre
                 if (kind == CasterKind::all || !movers_.has(slot)) consider(slot);
               });
   }
+  gpu::require(plainTriangles <= mostTrianglesDrawn,
+               "more than 4 billion triangles cast into one shadow map, which would hang the GPU: turn shadows off");
   std::ranges::sort(items, {}, &Item::order);
   upload(context, scene, map, items, denseTriangles >= CasterTriangles::leastWorthCulling, list);
 }

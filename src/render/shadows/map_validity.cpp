@@ -10,6 +10,9 @@
 namespace tessera::render {
 namespace {
 
+// Floats must hold the square of a volume's distance.
+constexpr double farthestQueried = 1e18;
+
 // In eye space.
 QueryBox volumeOf(const Light& light, float range, const glm::dvec3& eye) {
   const bool spot = light.type == LightType::spot;
@@ -36,7 +39,8 @@ void MapValidity::decide(gpu::Context& context, const FrameView& view, Targets& 
   const auto packed = context.write<hlsl::MapRequest>(requests_, 0, requests.size());
   for (std::uint32_t i = 0; i < requests.size(); ++i) {
     const auto& [light, range, layer, stamp] = requests[i];
-    const bool queried = queries_ && glm::distance(light->position, view.camera.position) > range;
+    const double distance = glm::distance(light->position, view.camera.position);
+    const bool queried = queries_ && distance > range && distance < farthestQueried;
     packed[i] = {layer, stamp, queried ? static_cast<std::uint32_t>(volumes.size()) : hlsl::noQuery, firstRecord + i};
     if (queried) volumes.push_back(volumeOf(*light, static_cast<float>(range), view.camera.position));
   }
