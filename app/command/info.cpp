@@ -23,10 +23,8 @@ SceneReport describe(const Model& model) {
                      .bounds = scene.bounds(),
                      .cameras = {model.cameras().begin(), model.cameras().end()},
                      .animations = {model.animations().begin(), model.animations().end()}};
-  forEachAlive(scene.objects(), [&](const Object& object) {
-    const Mesh& mesh = scene.meshes()[object.mesh];
-    if (mesh.topology == Topology::triangles) report.triangles += mesh.indices.size() / 3;
-  });
+  forEachAlive(scene.objects(),
+               [&](const Object& object) { report.triangles += scene.meshes()[object.mesh].triangleCount(); });
   forEachAlive(scene.lights(), [&](const Light& light) {
     if (light.type == LightType::point) ++report.pointLights;
     if (light.type == LightType::spot) ++report.spotLights;

@@ -17,9 +17,8 @@ glm::dvec3 corner(const Mesh& mesh, std::size_t triangle, std::size_t index) {
 
 MeshAreas measure(const Mesh& mesh) {
   MeshAreas areas;
-  if (mesh.topology != Topology::triangles) return areas;
   double total = 0.0;
-  for (std::size_t triangle = 0; triangle < mesh.indices.size() / 3; ++triangle) {
+  for (std::size_t triangle = 0; triangle < mesh.triangleCount(); ++triangle) {
     const glm::dvec3 first = corner(mesh, triangle, 0);
     const glm::dvec3 normal = glm::cross(corner(mesh, triangle, 1) - first, corner(mesh, triangle, 2) - first);
     total += glm::length(normal);

@@ -42,6 +42,9 @@ struct Mesh {
   std::vector<glm::vec4> colours;  ///< Linear, 0 to 1.
   std::vector<std::uint32_t> indices;
   Bounds<float> bounds;  ///< Set by the Scene, from the positions.
+
+  /// 0 for lines and points.
+  [[nodiscard]] std::size_t triangleCount() const { return topology == Topology::triangles ? indices.size() / 3 : 0; }
 };
 
 /// world = linear * point + translation. The translation keeps its precision far from the origin.

@@ -112,10 +112,6 @@ double rangedLightsPerPixel(const Scene& scene, const FrameView& view, float cut
   return stride * (cover < samplesAtLimit / 2.0 ? cover : std::min(cover, deepestPile(std::move(sample))));
 }
 
-std::uint64_t trianglesOf(const Mesh& mesh) {
-  return mesh.topology == Topology::triangles ? mesh.indices.size() / 3 : 0;
-}
-
 // Of the picture that is judged.
 glm::dvec2 sizeOf(const FrameView& view, std::uint32_t meteredSide) {
   const glm::dvec2 size(view.passView.viewport.width, view.passView.viewport.height);
@@ -131,13 +127,13 @@ void refuseEndlessTriangles(const Scene& scene, std::uint64_t trianglesInScene, 
   const Table<Mesh>& meshes = scene.meshes();
   std::uint64_t largest = 1;
   for (std::uint32_t slot = 0; slot < meshes.slotCount(); ++slot)
-    largest = std::max(largest, trianglesOf(meshes[slot]));
+    largest = std::max<std::uint64_t>(largest, meshes[slot].triangleCount());
   // It takes a thousand objects of the sample to pass the limit.
   const auto stride = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(most / largest / 1024, 1, 1024));
   const Frustum frustum(view);
   std::uint64_t inView = 0;
   forSample(scene.objects(), stride, [&](const Object& object) {
-    if (frustum.touches(scene, object)) inView += stride * trianglesOf(meshes[object.mesh.slot]);
+    if (frustum.touches(scene, object)) inView += std::uint64_t{stride} * meshes[object.mesh.slot].triangleCount();
   });
   if (inView <= most) return;
   throw Error("more than " + std::to_string(most / 1'000'000'000) +

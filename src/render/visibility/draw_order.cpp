@@ -81,10 +81,9 @@ void DrawOrder::join(std::uint32_t slot, const Scene& scene, const GpuMaterials&
     }
     known->second = freeBuckets_.back();
     freeBuckets_.pop_back();
-    const std::size_t triangles = mesh.topology == Topology::triangles ? mesh.indices.size() / 3 : 0;
     const MaterialTraits& traits = materials.traits(object.material.slot);
     buckets_[known->second] = {batch,         object.mesh.slot,   traits.transparent,
-                               traits.masked, traits.doubleSided, static_cast<std::uint32_t>(triangles)};
+                               traits.masked, traits.doubleSided, static_cast<std::uint32_t>(mesh.triangleCount())};
     bucketsChanged_ = true;
   }
   placing.bucket = known->second;
