@@ -64,7 +64,7 @@ class FrameTimer {
     const Stopwatch stopwatch;
     stage.setTime(startSeconds_ + static_cast<double>(frame_++) / framesPerSecond_);
     const double poseMilliseconds = stopwatch.milliseconds();
-    session_->with(&Renderer::render);
+    stage.named([&] { session_->renderer().render(stage.scene(), stage.camera(), stage.settings()); });
     timings.wall.push_back(stopwatch.milliseconds());
 
     const FrameStatistics& finished = session_->renderer().statistics();

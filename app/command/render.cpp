@@ -47,8 +47,13 @@ std::future<void> startFrame(Session& session, const std::filesystem::path& file
     return std::async(std::launch::async,
                       [=, pixels = std::move(pixels)]() mutable { write(file, pixels.get(), channels); });
   };
-  if (extensionOf(file) == ".exr") return save(session.with(&Renderer::renderRadiance), writeExr);
-  return save(session.with(&Renderer::renderImage), writePng);
+  Renderer& renderer = session.renderer();
+  if (extensionOf(file) == ".exr") {
+    return save(stage.named([&] { return renderer.renderRadiance(stage.scene(), stage.camera(), stage.settings()); }),
+                writeExr);
+  }
+  return save(stage.named([&] { return renderer.renderImage(stage.scene(), stage.camera(), stage.settings()); }),
+              writePng);
 }
 
 /// Enough for the two frames on the GPU and one on each core, unless the pictures are huge.

@@ -28,20 +28,12 @@ class Session {
   [[nodiscard]] const Device& device() const { return gpu_.device; }
   [[nodiscard]] Renderer& renderer() { return gpu_.renderer; }
 
-  /// Calls a method of the Renderer on the stage as it is now. An Error names the scene.
-  template <class Result, class... More>
-  Result with(Result (Renderer::*method)(const Scene&, const Camera&, const RenderSettings&, More...)) {
-    return stage_.named([&] {
-      return (gpu_.renderer.*method)(stage_.scene(), stage_.camera(), stage_.settings(),
-                                     std::remove_cvref_t<More>{}...);
-    });
-  }
-
  private:
   Session(const Options& options, std::future<Gpu> gpu) : stage_(options), gpu_(gpu.get()) {
     RenderSettings& settings = stage_.settings();
     if (!settings.exposureEv100) {
-      settings.exposureEv100 = with(&Renderer::meterExposure);
+      settings.exposureEv100 =
+          stage_.named([&] { return gpu_.renderer.meterExposure(stage_.scene(), stage_.camera(), settings); });
     }
   }
 
