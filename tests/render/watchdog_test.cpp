@@ -6,16 +6,23 @@
 namespace tessera::test {
 namespace {
 
+// What `work` throws, or nothing.
+template <class Work>
+std::string errorOf(Work work) {
+  try {
+    work();
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 bool refused(const Scene& scene, const Camera& camera, std::uint32_t width, std::uint32_t height,
              std::uint32_t meteredSide = 0) {
   const render::GpuLights noneGlobal(device().get());
-  try {
-    render::refuseEndlessShading(scene, noneGlobal, {camera, width, height, 1}, plainSettings(width, height),
-                                 meteredSide);
-    return false;
-  } catch (const Error&) {
-    return true;
-  }
+  const render::FrameView view(camera, width, height, 1);
+  const RenderSettings settings = plainSettings(width, height);
+  return !errorOf([&] { render::refuseEndlessShading(scene, noneGlobal, view, settings, meteredSide); }).empty();
 }
 
 // In a cube of 20 m. Every `period`th has the long range.
@@ -57,17 +64,6 @@ TEST(Watchdog, AMillionSmallLightsAndAFewLargePassAtAnySize) {
 
 TEST(Watchdog, LargeLightsAreFoundAmongSmallOnes) {
   for (const int period : {2, 3, 5}) EXPECT_TRUE(refused(crowd(200000, 0.1F, 100.0F, period), inside, 1920, 1080));
-}
-
-// What `work` throws, or nothing.
-template <class Work>
-std::string errorOf(Work work) {
-  try {
-    work();
-    return "";
-  } catch (const Error& error) {
-    return error.what();
-  }
 }
 
 // Balls of 40,000 triangles in a cube of 20 m.
