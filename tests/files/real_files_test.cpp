@@ -30,7 +30,11 @@ std::vector<Listed> listedModels(const std::string& table) {
   std::vector<Listed> models;
   std::istringstream lines(table);
   for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("| `") || line.starts_with("| `environment")) continue;
+    // Rows for a whole folder, or without counts, say nothing of one file.
+    if (!line.starts_with("| `") || line.starts_with("| `environment") || line.find("/*.") != std::string::npos ||
+        line.find("| not counted |") != std::string::npos) {
+      continue;
+    }
     Listed& model = models.emplace_back(Listed{line.substr(3, line.find('`', 3) - 3)});
     std::string counts = line.substr(line.find('|', line.find('|', 1) + 1) + 1);
     std::erase_if(counts, [](char c) { return c == ',' || c == '/'; });
@@ -44,8 +48,11 @@ TEST_F(RealFiles, EveryModelHasTheTrianglesNodesAndLightsThatAreListed) {
   ASSERT_GT(models.size(), 40U);
   for (Listed listed : models) {
     SCOPED_TRACE(listed.name);
-    if (listed.name.find("KTX2") != std::string::npos) {
-      EXPECT_TRUE(failsWith("KHR_texture_basisu", [&] { Model(path(listed.name)); }));
+    const char* unsupported = listed.name.find("KTX2") != std::string::npos ? "KHR_texture_basisu"
+                              : listed.name.starts_with("real/FmeBatched")  ? "CESIUM_RTC"
+                                                                            : nullptr;
+    if (unsupported != nullptr) {
+      EXPECT_TRUE(failsWith(unsupported, [&] { Model(path(listed.name)); }));
       continue;
     }
     // The list goes by accessors. The headers of this file's Draco streams give fewer faces.
