@@ -1,10 +1,14 @@
 #include "gpu/binding.hpp"
 
+#include <algorithm>
+
 namespace tessera::gpu {
 namespace {
 
 UINT elementCount(const ViewDesc& view) {
-  return view.count != 0 ? view.count : static_cast<UINT>(view.resource->GetDesc().Width / view.stride - view.first);
+  // A buffer that was given room to grow may be longer than a view can be.
+  const std::uint64_t rest = view.resource->GetDesc().Width / view.stride - view.first;
+  return view.count != 0 ? view.count : static_cast<UINT>(std::min(rest, mostBufferElements));
 }
 
 // The format in which shaders read a texture; unknown for a depth format that is not typeless.

@@ -10,6 +10,9 @@
 
 namespace tessera::gpu {
 
+/// That a view of a typed buffer may have.
+inline constexpr std::uint64_t mostBufferElements = 1U << 27U;
+
 /// One of our resources, whose state is tracked, or a host's, which must be in the right state already.
 struct Bindable {
   Bindable(Resource& own) : resource(own.get()), tracked(&own) {}

@@ -149,10 +149,15 @@ void Context::bind(const Kernel& kernel, Constants constants, Bindings reads, Bi
   list_->SetComputeRootDescriptorTable(1, handle);
 }
 
-void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups) {
+void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups,
+                       std::initializer_list<Borrowed> borrowed) {
   if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
   require(std::max({groups.x, groups.y, groups.z}) <= mostGroups, "too much work for one dispatch");
   bind(kernel, constants, reads, writes);
+  for (UINT parameter = 2; const Borrowed& results : borrowed) {
+    list_->SetComputeRootConstantBufferView(parameter++, results.constants);
+    list_->SetComputeRootDescriptorTable(parameter++, results.table);
+  }
   list_->Dispatch(groups.x, groups.y, groups.z);
 }
 

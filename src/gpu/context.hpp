@@ -31,6 +31,12 @@ struct Groups {
 /// The constants in b0 of a dispatch, from Context::constants.
 using Constants = D3D12_GPU_VIRTUAL_ADDRESS;
 
+/// The root arguments with which shaders read a pass's results. See Kernel.
+struct Borrowed {
+  Constants constants = 0;
+  D3D12_GPU_DESCRIPTOR_HANDLE table{};
+};
+
 class Context {
  public:
   /// Throws Error for a range that is unfit or shorter than `leastDescriptors`.
@@ -81,7 +87,8 @@ class Context {
                                     D3D12_RESOURCE_STATES readState = computeRead);
 
   /// Overwrites the list's pipeline, compute root signature and arguments. Does nothing for no groups.
-  void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups);
+  void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups,
+                std::initializer_list<Borrowed> borrowed = {});
   /// The same with D3D12_DISPATCH_ARGUMENTS that the GPU wrote, in a buffer that is in INDIRECT_ARGUMENT.
   void dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, ID3D12Resource* arguments,
                 std::uint64_t offset);

@@ -90,14 +90,16 @@ Ref<ID3D12RootSignature> RootLayout::create(ID3D12Device* device) const {
   return root;
 }
 
-Kernel::Kernel(ID3D12Device* device, Bytecode code, UINT readCount, UINT writeCount, std::string_view name)
-    : root(RootLayout()
-               .constantBuffer(0)
-               .table(readCount, writeCount)
-               .sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0)
-               .create(device)),
-      reads(readCount),
-      writes(writeCount) {
+Kernel::Kernel(ID3D12Device* device, Bytecode code, UINT readCount, UINT writeCount, std::string_view name,
+               std::initializer_list<UINT> borrowedReads)
+    : reads(readCount), writes(writeCount) {
+  RootLayout layout;
+  layout.constantBuffer(0).table(readCount, writeCount).sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0);
+  for (UINT space = 1; const UINT count : borrowedReads) {
+    layout.constantBuffer(0, space).table(count, 0, space);
+    ++space;
+  }
+  root = layout.create(device);
   const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root.get(), {code.data(), code.size()}};
   check(device->CreateComputePipelineState(&desc, IID_PPV_ARGS(pipeline.put())),
         "create the pipeline to " + std::string(name));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 #include <tessera/pass.hpp>
@@ -37,8 +38,12 @@ class RootLayout {
 
 /// A compute shader with constants in b0, `reads` resources from t0, `writes` from u0, and a trilinear
 /// clamping sampler in s0. Context::dispatch runs it.
+///
+/// For each of `borrowedReads` it takes the results of a pass as a host's shader would, in space 1 and onwards:
+/// constants in b0, and a table of that many resources from t0.
 struct Kernel {
-  Kernel(ID3D12Device* device, Bytecode code, UINT readCount, UINT writeCount, std::string_view name);
+  Kernel(ID3D12Device* device, Bytecode code, UINT readCount, UINT writeCount, std::string_view name,
+         std::initializer_list<UINT> borrowedReads = {});
 
   Ref<ID3D12RootSignature> root;
   Ref<ID3D12PipelineState> pipeline;

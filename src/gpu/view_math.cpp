@@ -6,6 +6,20 @@
 #include "gpu/check.hpp"
 
 namespace tessera::gpu {
+namespace {
+
+// The patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.
+// clang-format off
+constexpr std::array<std::array<int, 2>, 31> standardSamples{{
+    {0, 0},
+    {4, 4}, {-4, -4},
+    {-2, -6}, {6, -2}, {-6, 2}, {2, 6},
+    {1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7},
+    {1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
+    {-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8}}};
+// clang-format on
+
+}  // namespace
 
 // Gauss-Jordan elimination. The passes use no maths library, so that a host's own never clashes with one.
 Float4x4 inverse(const Float4x4& matrix) {
@@ -26,6 +40,15 @@ Float4x4 inverse(const Float4x4& matrix) {
   Float4x4 result{};
   for (std::size_t i = 0; i < 16; ++i) result[i] = static_cast<float>(rows[i % 4][4 + i / 4]);
   return result;
+}
+
+float depthConstant(const Float4x4& clipFromView) {
+  return isPerspective(clipFromView) ? clipFromView[10] / clipFromView[11] : clipFromView[14];
+}
+
+std::array<float, 2> samplePosition(std::uint32_t samples, std::uint32_t index) {
+  const auto [x, y] = standardSamples[samples - 1 + index];
+  return {0.5F + static_cast<float>(x) / 16, 0.5F + static_cast<float>(y) / 16};
 }
 
 void validate(const View& view) {

@@ -13,6 +13,12 @@ inline bool isPerspective(const Float4x4& clipFromView) {
   return clipFromView[11] != 0.0F;
 }
 
+/// The part of a depth that does not vary with distance. Rounding errors grow with it.
+float depthConstant(const Float4x4& clipFromView);
+
+/// From the pixel's corner, in Direct3D's standard pattern for 1, 2, 4, 8 or 16 samples.
+std::array<float, 2> samplePosition(std::uint32_t samples, std::uint32_t index);
+
 /// Throws Error for a view that breaks View's contract.
 void validate(const View& view);
 /// Throws Error for a box that is inside out or not finite.

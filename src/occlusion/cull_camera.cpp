@@ -16,17 +16,6 @@ using Row = std::array<double, 4>;
 
 constexpr double overhangPixels = 2;
 
-// The patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.
-// clang-format off
-constexpr std::array<std::array<int, 2>, 31> standardSamples{{
-    {0, 0},
-    {4, 4}, {-4, -4},
-    {-2, -6}, {6, -2}, {-6, 2}, {2, 6},
-    {1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7},
-    {1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
-    {-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8}}};
-// clang-format on
-
 // The function of a point in the world that gives `weights` times its clip coordinates.
 Row combineRows(const View& view, const Row& weights) {
   Row inView{};
@@ -44,14 +33,10 @@ hlsl::float4 toFloats(const Row& row, double scale = 1) {
 
 }  // namespace
 
-float depthConstant(const Float4x4& clipFromView) {
-  return gpu::isPerspective(clipFromView) ? clipFromView[10] / clipFromView[11] : clipFromView[14];
-}
-
 std::array<hlsl::float4, 6> frustumPlanes(const View& view) {
   const double x = 1 + 2 * overhangPixels / view.viewport.width;
   const double y = 1 + 2 * overhangPixels / view.viewport.height;
-  const double slack = hlsl::relativeError * std::abs(depthConstant(view.clipFromView));
+  const double slack = hlsl::relativeError * std::abs(gpu::depthConstant(view.clipFromView));
   const Row depthZero{0, 0, 1, slack};
   const Row depthOne{0, 0, -1, 1 + slack + 2 * hlsl::relativeError};
   const std::array<Row, 6> weights{view.reversedDepth ? depthOne : depthZero,
@@ -103,11 +88,11 @@ hlsl::CullCamera cullCamera(const CullView& cullView, const DepthPyramid* pyrami
   camera.pixelsPerUnit = static_cast<float>(std::max(halfWidth * clipPerUnit(0), halfHeight * clipPerUnit(1)));
   camera.size = {static_cast<float>(view.viewport.width), static_cast<float>(view.viewport.height)};
   for (std::uint32_t i = 0; i < cullView.samples; ++i) {
-    const auto [x, y] = samplePosition(cullView.samples, i);
+    const auto [x, y] = gpu::samplePosition(cullView.samples, i);
     camera.sampleReach = std::max({camera.sampleReach, std::abs(x - 0.5F), std::abs(y - 0.5F)});
   }
   camera.towardsEye = view.reversedDepth ? 1.0F : -1.0F;
-  camera.depthConstant = depthConstant(projection);
+  camera.depthConstant = gpu::depthConstant(projection);
   camera.depthPerUnit = perspective ? 0.0F : std::abs(projection[10]);
   if (pyramid != nullptr) {
     const DepthPyramid::Contents& contents = pyramid->contents();
@@ -123,11 +108,6 @@ hlsl::CullCamera cullCamera(const CullView& cullView, const DepthPyramid* pyrami
 bool isSameView(const View& a, const View& b) {
   return a.viewFromWorld == b.viewFromWorld && a.clipFromView == b.clipFromView && a.reversedDepth == b.reversedDepth &&
          a.viewport.width == b.viewport.width && a.viewport.height == b.viewport.height;
-}
-
-hlsl::float2 samplePosition(std::uint32_t samples, std::uint32_t index) {
-  const auto [x, y] = standardSamples[samples - 1 + index];
-  return {0.5F + static_cast<float>(x) / 16, 0.5F + static_cast<float>(y) / 16};
 }
 
 }  // namespace tessera::occlusion

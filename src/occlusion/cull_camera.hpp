@@ -8,9 +8,6 @@
 
 namespace tessera::occlusion {
 
-/// The part of a depth that does not vary with distance. Rounding errors grow with it.
-float depthConstant(const Float4x4& clipFromView);
-
 /// The frustum's planes in the view's world, facing inwards, the near one first. They leave room for rounding,
 /// and for lines and points, which reach beyond their vertices.
 std::array<hlsl::float4, 6> frustumPlanes(const View& view);
@@ -19,8 +16,5 @@ std::array<hlsl::float4, 6> frustumPlanes(const View& view);
 hlsl::CullCamera cullCamera(const CullView& view, const DepthPyramid* pyramid);
 
 bool isSameView(const View& a, const View& b);
-
-/// From the pixel's corner, in Direct3D's standard pattern.
-hlsl::float2 samplePosition(std::uint32_t samples, std::uint32_t index);
 
 }  // namespace tessera::occlusion

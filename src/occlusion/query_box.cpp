@@ -103,7 +103,7 @@ BoxCorners queryCorners(const View& view, float depthStep, const QueryBox& box, 
   if (area * depthSlope * towardsEye < 0) padded[0] = scaled(padded[0], -1);
 
   BoxCorners corners{};
-  const double depthMargin = hlsl::relativeError * std::abs(depthConstant(projection)) + depthStep;
+  const double depthMargin = hlsl::relativeError * std::abs(gpu::depthConstant(projection)) + depthStep;
   std::size_t beforeNearPlane = 0;
   std::size_t nearIt = 0;
   for (std::size_t i = 0; i < 8; ++i) {

@@ -87,7 +87,7 @@ void TriangleCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clo
                                     .firstJobWord = draws.firstCount + static_cast<std::uint32_t>(draws.batches.size()),
                                     .countsDropped = draws.isVisibleSet ? 1U : 0U};
   for (std::uint32_t i = 0; i < view.samples; ++i) {
-    std::ranges::copy(occlusion::samplePosition(view.samples, i), constants.samplePositions[i].begin());
+    std::ranges::copy(gpu::samplePosition(view.samples, i), constants.samplePositions[i].begin());
   }
   validate(buffers);
   gpu::Context& context = state_->context;

@@ -1,8 +1,7 @@
 tessera_library(renderer
   clears.cpp exposure.cpp finish.cpp frame.cpp frame_view.cpp gpu_lights.cpp gpu_materials.cpp gpu_meshes.cpp
-  gpu_textures.cpp mipmaps.cpp renderer.cpp table_mirror.cpp targets.cpp watchdog.cpp)
+  gpu_textures.cpp mipmaps.cpp renderer.cpp targets.cpp watchdog.cpp)
 target_link_libraries(tessera_renderer PUBLIC tessera::scene tessera::lights)
-tessera_shader(tessera_renderer scatterRecords scatter_records.hlsl cs main)
 tessera_shader(tessera_renderer prepareLights prepare_lights.hlsl cs main)
 tessera_shader(tessera_renderer downsampleVertex downsample.hlsl vs vertex)
 tessera_shader(tessera_renderer downsamplePixel downsample.hlsl ps pixel)

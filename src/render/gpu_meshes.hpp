@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "gpu/context.hpp"
-#include "render/range_allocator.hpp"
+#include "gpu/range_allocator.hpp"
 
 namespace tessera::render {
+
+using gpu::Range;
 
 /// How much of a vertex a pipeline reads. Each includes the one before.
 enum class VertexInputs { position, normal, textured, everything };
@@ -53,7 +55,7 @@ class GpuMeshes {
   std::uint64_t viewPoolIndices_ = 0;
   std::vector<Placement> placements_;
   std::vector<std::pair<std::uint32_t, bool>> changed_;
-  RangeAllocator vertexRanges_, indexRanges_;
+  gpu::RangeAllocator vertexRanges_, indexRanges_;
   gpu::Resource positions_, normals_, attributes_, indices_;
 };
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <tessera/table.hpp>
 
-#include "gpu/context.hpp"
+#include "gpu/scatter.hpp"
 
 namespace tessera::render {
 
@@ -19,7 +19,6 @@ class TableMirror {
   template <class Pack>
   void update(gpu::Context& context, std::uint32_t slotCount, const Changes& changes, Pack pack) {
     using Record = decltype(pack(0U));
-    static_assert(sizeof(Record) % 16 == 0);
     const bool all = changes.everything || changes.slots.size() > slotCount / 2;
     context.reserve(records_, std::uint64_t{slotCount} * sizeof(Record), name_,
                     all ? gpu::Context::Contents::discard : gpu::Context::Contents::keep);
@@ -32,21 +31,17 @@ class TableMirror {
         for (std::uint32_t i = 0; i < count; ++i) gathered[i] = pack(first + i);
         std::copy_n(gathered.begin(), count, &records[first]);
       }
-    } else if (changes.any()) {
-      Record* record = reinterpret_cast<Record*>(scatter(context, changes.slots, sizeof(Record)));
-      for (const std::uint32_t slot : changes.slots) *record++ = pack(slot);
+    } else {
+      std::ranges::transform(changes.slots, scatter_.write<Record>(context, records_, changes.slots).begin(), pack);
     }
   }
 
   gpu::Resource& records() { return records_; }
 
  private:
-  /// Records the upload of scattered records, and returns the memory to fill with them.
-  std::byte* scatter(gpu::Context& context, std::span<const std::uint32_t> slots, std::uint32_t recordBytes);
-
   std::string_view name_;
-  std::optional<gpu::Kernel> scatter_;
-  gpu::Resource records_, changedSlots_, changedRecords_;
+  gpu::Scatter scatter_;
+  gpu::Resource records_;
 };
 
 }  // namespace tessera::render

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "files/gltf/parallel.hpp"
+#include "scene/parallel.hpp"
 
 namespace tessera::files {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <map>
 
-namespace tessera::render {
+namespace tessera::gpu {
 
 struct Range {
   std::uint32_t first = 0;
@@ -51,4 +51,4 @@ class RangeAllocator {
   std::uint64_t end_ = 0;
 };
 
-}  // namespace tessera::render
+}  // namespace tessera::gpu

@@ -1,4 +1,4 @@
-#include "files/gltf/parallel.hpp"
+#include "scene/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace tessera::files {
+namespace tessera {
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> next{0};
@@ -38,4 +38,4 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& job)
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace tessera::files
+}  // namespace tessera
