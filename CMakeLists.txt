@@ -19,10 +19,11 @@ include(Shaders)
 add_subdirectory(src/gpu)
 add_subdirectory(src/lights)
 add_subdirectory(src/occlusion)
+add_subdirectory(src/rays)
 
 add_library(tessera_passes INTERFACE)
 tessera_publish(passes)
-target_link_libraries(tessera_passes INTERFACE tessera::lights tessera::occlusion)
+target_link_libraries(tessera_passes INTERFACE tessera::lights tessera::occlusion tessera::rays)
 
 if(TESSERA_RENDERER)
   add_subdirectory(src/scene)

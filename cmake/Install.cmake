@@ -33,7 +33,7 @@ function(tessera_install_libraries result)
   file(WRITE "${tessera_BINARY_DIR}/bundled-libraries.txt" "${lines}\n")
 endfunction()
 
-tessera_install_component(passes hlsl shader_compiler embed_shader gpu lights occlusion passes)
+tessera_install_component(passes hlsl shader_compiler embed_shader gpu lights occlusion rays passes)
 set(components passes)
 if(TESSERA_RENDERER)
   tessera_install_component(renderer scene renderer swapchain)

@@ -48,8 +48,8 @@ std::string toJson(const FrameReport& report) {
   json["triangles_drawn"] = frame.trianglesDrawn;
   json["lights"] = frame.lights;
   json["lights_per_pixel"] = rounded(frame.lightsPerPixel);
-  json["shadowed_lights"] = frame.shadowedLights;
-  json["shadow_texels_written"] = frame.shadowTexelsWritten;
+  json["shadow_beams"] = frame.shadowBeams;
+  json["shadow_rays"] = frame.shadowRays;
   json["gpu_ms"] = passTimes(frame);
   json["cpu_ms"] = rounded(frame.cpuMilliseconds);
   if (const auto& bench = report.bench) {

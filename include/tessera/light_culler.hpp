@@ -6,6 +6,7 @@
 // The terms of pass.hpp apply. See docs/light-culling.md.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -40,6 +41,14 @@ enum class ShadingPoint {
   listDepth,
 };
 
+/// The lights that walls hide from whole tiles, as ShadowTracer::findHidden() gives them. By default, none.
+struct HiddenLights {
+  ID3D12Resource* words = nullptr;
+  std::uint32_t lightCount = 0;
+  std::array<std::uint32_t, 2> viewportSize{};
+  std::array<std::uint32_t, 4> layout{};
+};
+
 struct LightCullInput {
   View view;
   /// The opaque surfaces' depth, in a state that includes NON_PIXEL_SHADER_RESOURCE: R32, R32G8X24, R24G8
@@ -57,6 +66,8 @@ struct LightCullInput {
   /// If you know that all surfaces, transparent ones too, lie within some pixels of the depth buffer: the others
   /// then cost nothing, and have no lists.
   std::optional<Viewport> drawn;
+  /// Left out of the lists, which then suit only a shader that applies the same view's shadows.
+  HiddenLights hidden;
 };
 
 /// The root arguments for light_grid.hlsli. They hold until the next cull() runs on the GPU, within this frame.

@@ -22,7 +22,7 @@ namespace tessera {
 
 enum class Lighting {
   tiled,
-  brute,  ///< Every pixel loops over every light.
+  brute,  ///< Every pixel loops over every light, and traces its own rays.
 };
 
 enum class Occlusion {
@@ -59,7 +59,7 @@ struct RenderSettings {
   Environment environment = Environment::automatic;
   std::shared_ptr<const HdrImage> environmentImage;  ///< Equirectangular, +Y up.
   Background background = Background::environment;
-  bool shadows = true;  ///< For 4 directional lights, and the 16 points and spots that matter most on screen.
+  bool shadows = true;  ///< From every light. Off, nothing is built or traced for them.
   Show show = Show::lit;
   /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that needs it, then held.
   std::optional<float> exposureEv100;
@@ -83,11 +83,11 @@ struct FrameStatistics {
   std::uint64_t objectsDrawn = 0;  ///< What the GPU ran in the shading pass.
   std::uint64_t trianglesDrawn = 0;
   std::uint64_t lights = 0;
-  std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that every pixel evaluates.
+  std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that only cones and shadows can cull.
   double lightsPerPixel = 0.0;           ///< The mean length of the list that a covered pixel walks.
   bool lightPoolRanOut = false;          ///< Lists were then longer than they need be. The pool has grown since.
-  std::uint64_t shadowedLights = 0;
-  std::uint64_t shadowTexelsWritten = 0;  ///< Counted by the GPU; 0 when it drew no shadow map.
+  std::uint64_t shadowBeams = 0;         ///< Each from a cell of 4x4 pixels to a light.
+  std::uint64_t shadowRays = 0;          ///< From single samples, where a beam left the answer open.
   float exposureEv100 = 0.0F;
   std::vector<PassTime> gpuPasses;
   double gpuMilliseconds = 0.0;
@@ -99,6 +99,8 @@ struct FrameStatistics {
 struct RendererOptions {
   /// The first size of the light index pool, in entries. 0 suits it to the image. It grows as needed.
   std::uint32_t lightPoolEntries = 0;
+  /// The same for the shadow tracer's pools.
+  std::uint32_t shadowPoolEntries = 0;
 };
 
 /// A host's texture of the settings' size: R8G8B8A8_UNORM or its sRGB or typeless form, one sample.

@@ -61,6 +61,7 @@ struct Object {
   MaterialHandle material;
   Transform worldFromObject;
   std::uint64_t serial = 0;  ///< Counts the scene's addObject calls.
+  bool castsShadows = true;
 };
 
 enum class LightType : std::uint8_t { point, spot, directional };
@@ -75,6 +76,7 @@ struct Light {
   float rangeMetres = std::numeric_limits<float>::infinity();
   float innerConeRadians = 0.0F;
   float outerConeRadians = 0.78539816F;  ///< At most π/2.
+  bool castsShadows = true;
 
   friend bool operator==(const Light&, const Light&) = default;
 };
@@ -101,6 +103,8 @@ class Scene {
   void reserveObjects(std::size_t count);
   ObjectHandle addObject(MeshHandle mesh, MaterialHandle material, const Transform& worldFromObject = {});
   void moveObject(ObjectHandle object, const Transform& worldFromObject);
+  /// An object that casts none still receives them.
+  void setCastsShadows(ObjectHandle object, bool casts) { objects_.edit(object).castsShadows = casts; }
   void removeObject(ObjectHandle object);
 
   LightHandle addLight(const Light& light);

@@ -4,6 +4,7 @@
 
 Buffer<float4> worldLights : register(t0);  // LightBounds
 Buffer<uint4> bins : register(t1);
+Buffer<uint> hiddenWords : register(t2);
 
 RWBuffer<float4> viewLights : register(u0);  // position and range, which is negated for a cone; direction and cosine
 RWBuffer<uint> masks : register(u1);
@@ -43,6 +44,14 @@ float nearnessAt(float viewZ) {
   return clip.w > 0 ? clamp(clip.z / clip.w * cull.grid.depthSign, -1e30, 1e30) : 1e30;
 }
 
+bool isHiddenFromBin(uint light, uint2 bin, uint set) {
+  uint word = 0;
+  [branch] if (set < cull.hidden.sets) {
+    word = hiddenWords[firstHiddenWord(cull.hidden, bin * (lightBinSize / tesseraTileSize), set, cull.lightCount) + light];
+  }
+  return (word & wholeBlockHidden) == wholeBlockHidden;
+}
+
 [numthreads(LIGHTS_PER_BINNING_GROUP, 1, 1)] void main(uint2 thread : SV_DispatchThreadID) {
   const uint light = thread.x;
   if (light >= cull.lightCount) return;
@@ -78,7 +87,7 @@ float nearnessAt(float viewZ) {
     [loop] for (uint y = first.y + thread.y; y <= last.y; y += cull.rowStride) {
       [loop] for (uint x = first.x; x <= last.x; ++x) {
         const uint4 bin = bins[binIndex(uint2(x, y), set)];
-        if ((occupancyOf(bin, keys) & bin.z) != 0) {
+        if ((occupancyOf(bin, keys) & bin.z) != 0 && !isHiddenFromBin(light, uint2(x, y), set)) {
           const uint list = listIndex(uint2(x, y) >> cull.listShift, set);
           InterlockedOr(masks[list * cull.wordsPerList + light / 32], 1u << (light % 32));
         }

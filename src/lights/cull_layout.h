@@ -2,6 +2,7 @@
 #ifndef TESSERA_CULL_LAYOUT_H
 #define TESSERA_CULL_LAYOUT_H
 
+#include "lights/hidden_layout.h"
 #include "tessera/light_grid_layout.h"
 
 TESSERA_LAYOUT_BEGIN
@@ -24,6 +25,7 @@ static const uint lightCounterCount = 5;
 // A "set" is the opaque lists (0) or the transparent ones (1).
 struct LightCullConstants {
   TesseraLightGridLayout grid;
+  HiddenLayout hidden;
   float4x4 viewFromWorld;
   float4x4 clipFromView;
   float4x4 viewFromClip;
@@ -58,7 +60,7 @@ struct LightCullConstants {
   uint samples;
   uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(LightCullConstants, 368)
+TESSERA_LAYOUT_SIZE(LightCullConstants, 384)
 
 TESSERA_LAYOUT_END
 

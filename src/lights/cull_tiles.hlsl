@@ -16,6 +16,7 @@ Buffer<uint> cellPixels : register(t1);
 Buffer<float> transparentRanges : register(t2);
 Buffer<uint> binLists : register(t3);
 Buffer<float4> viewLights : register(t4);
+Buffer<uint> hiddenWords : register(t5);
 
 RWBuffer<uint> pool : register(u0);
 RWBuffer<uint4> records : register(u1);
@@ -43,6 +44,7 @@ struct Search {
   Cylinder tile;
   Cylinder cluster;
   bool active;
+  uint2 hidden;  // the first word and the bit that say which lights are hidden from the tile; no bit if none is
 };
 
 // Adds those of a batch's lights that reach the tile to tileLights, in order, and returns its new length.
@@ -54,17 +56,20 @@ uint listBatch(Search search, uint first, uint listed, uint thread) {
   // All loads come first, so that they wait together.
   uint lights[lightsPerThread];
   float4 spheres[lightsPerThread];
+  uint hidden[lightsPerThread];
   [unroll] for (i = 0; i < lightsPerThread; ++i) {
     lights[i] = 0;
     spheres[i] = 0;
+    hidden[i] = 0;
     [branch] if (first + 32 * SQUADS * i < search.binList.y) {
       lights[i] = pool[search.binList.x + min(first + 32 * SQUADS * i + thread, search.binList.y - 1)];
       spheres[i] = viewLights[2 * lights[i]];
+      [branch] if (search.hidden.y != 0) hidden[i] = hiddenWords[search.hidden.x + lights[i]] & search.hidden.y;
     }
   }
   const uint bit = 1u << (thread % 32);
   [unroll] for (i = 0; i < lightsPerThread; ++i) {
-    [branch] if (first + 32 * SQUADS * i + thread < search.binList.y) {
+    [branch] if (first + 32 * SQUADS * i + thread < search.binList.y && hidden[i] == 0) {
       if (reaches(viewLights, lights[i], spheres[i], search.tile))
         InterlockedOr(batchPassed[SQUADS * i + thread / 32], bit);
     }
@@ -235,6 +240,8 @@ uint2 listLights(Search search, uint pixels, uint thread) {
 
   Search search;
   search.active = !isEmpty(range);
+  search.hidden = uint2(firstHiddenWord(cull.hidden, tile, group.z, cull.lightCount),
+                        group.z < cull.hidden.sets ? hiddenBit(cull.hidden, tile) : 0);
   search.tile = cylinderAround(tile * tesseraTileSize, tesseraTileSize, tileRange);
   search.cluster = search.tile;
   [branch] if (search.active) {

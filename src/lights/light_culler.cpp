@@ -9,6 +9,7 @@
 #include "gpu/readback.hpp"
 #include "gpu/view_math.hpp"
 #include "lights/cull_layout.h"
+#include "lights/light_input.hpp"
 #include "lights/transparent_ranges.hpp"
 #include "shaders/binLights.hpp"
 #include "shaders/cullCrowdedTiles.hpp"
@@ -37,14 +38,12 @@ constexpr std::uint32_t crowdedLights = 8000;
 
 void check(const LightCullInput& input) {
   gpu::validate(input.view);
-  const auto& [buffer, first, count] = input.lightBuffer;
-  gpu::require(input.lights.empty() || buffer == nullptr, "give the lights as a span or as a buffer, not both");
-  gpu::require(std::max<std::size_t>(input.lights.size(), count) <= LightCuller::maxLights,
-               "there are more lights than LightCuller::maxLights");
-  if (count == 0) return;
-  gpu::require(buffer != nullptr && buffer->GetDesc().Dimension == D3D12_RESOURCE_DIMENSION_BUFFER &&
-                   (std::uint64_t{first} + count) * sizeof(LightBounds) <= buffer->GetDesc().Width,
-               "the light buffer is missing, or too short for its first light and count");
+  const std::uint32_t count = checkedLightCount(input.lights.size(), input.lightBuffer, sizeof(LightBounds));
+  const HiddenLights& hidden = input.hidden;
+  gpu::require(hidden.words == nullptr ||
+                   (hidden.lightCount == count &&
+                    hidden.viewportSize == std::array{input.view.viewport.width, input.view.viewport.height}),
+               "LightCullInput::hidden was found for another view or other lights");
 }
 
 // The fields that follow from the camera.
@@ -103,6 +102,7 @@ LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth
   constants.depthStep = depth.step;
   // Vertices snap to 1/256 of a pixel, which shifts interpolated positions as much.
   constants.pixelHalfSize = strays ? 0.52F : 0.02F;
+  if (input.hidden.words != nullptr) constants.hidden = std::bit_cast<hlsl::HiddenLayout>(input.hidden.layout);
   constants.everyLight = input.everyLight ? 1 : 0;
   constants.lightCount = std::max(static_cast<std::uint32_t>(input.lights.size()), input.lightBuffer.count);
   constants.setCount = strays || !input.transparent.empty() ? 2 : 1;
@@ -135,10 +135,10 @@ class LightCuller::Passes {
  public:
   Passes(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
       : context_(device, descriptors, descriptorCount),
-        binLights_(device, shaders::binLights, 2, 3, "bin lights"),
+        binLights_(device, shaders::binLights, 3, 3, "bin lights"),
         listBins_(device, shaders::listBins, 1, 3, "list the bins' lights"),
-        cullTiles_{gpu::Kernel(device, shaders::cullTiles, 5, 3, "cull the tiles' lights"),
-                   gpu::Kernel(device, shaders::cullCrowdedTiles, 5, 3, "cull the crowded tiles' lights")},
+        cullTiles_{gpu::Kernel(device, shaders::cullTiles, 6, 3, "cull the tiles' lights"),
+                   gpu::Kernel(device, shaders::cullCrowdedTiles, 6, 3, "cull the crowded tiles' lights")},
         measure_{gpu::Kernel(device, shaders::measureDepth, 2, 5, "measure depth"),
                  gpu::Kernel(device, shaders::measureDepthMultisampled, 2, 5, "measure multisampled depth")},
         chosenPoolEntries_(poolEntries) {}
@@ -158,14 +158,15 @@ class LightCuller::Passes {
                       {gpu::texture(input.depth, 0, 1), floats(transparentRanges_)},
                       {float4s(cellRanges_), uints(cellPixels_), uint4s(bins_), uints(masks_), uints(counters_)},
                       groupsFor(plan.firstBin, plan.endBin, 1));
-    context_.dispatch(binLights_, constants, {lights(input), uint4s(bins_)},
+    const gpu::Binding hidden = input.hidden.words != nullptr ? uints(input.hidden.words) : uints(cellPixels_);
+    context_.dispatch(binLights_, constants, {lights(input), uint4s(bins_), hidden},
                       {float4s(viewLights_), uints(masks_), uints(pool_)},
                       {divideUp(plan.lightCount, LIGHTS_PER_BINNING_GROUP), plan.rowStride});
     context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
                       groupsFor(plan.firstBin, plan.endBin, plan.setCount, plan.listShift));
     context_.dispatch(
         cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
-        {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_)},
+        {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_), hidden},
         {uints(pool_), uint4s(records_), uints(counters_)}, groupsFor(plan.firstTile, plan.endTile, plan.setCount));
 
     readback_.record(context_, counters_);

@@ -74,12 +74,10 @@ hlsl::CullCamera cullCamera(const CullView& cullView, const DepthPyramid* pyrami
   camera.rows[3] = toFloats(combineRows(view, {0, 0, 0, 1}));
   std::ranges::copy(frustumPlanes(view), camera.planes);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    // Cut to a float's precision by masking: GCC 12's vectorizer drops a conversion to float and back.
-    const auto cut =
-        std::bit_cast<double>(std::bit_cast<std::uint64_t>(cullView.origin[axis]) & ~std::uint64_t{0x1FFFFFFF});
-    camera.origin[axis] = static_cast<float>(cut);
-    gpu::require(std::isfinite(camera.origin[axis]), "CullView::origin is not finite");
-    camera.originRemainder[axis] = static_cast<float>(cullView.origin[axis] - cut);
+    const auto [high, low] = gpu::split(cullView.origin[axis]);
+    gpu::require(std::isfinite(high), "CullView::origin is not finite");
+    camera.origin[axis] = high;
+    camera.originRemainder[axis] = low;
     camera.eyeDistance += std::abs(view.viewFromWorld[12 + axis]);
   }
   const auto clipPerUnit = [&](std::size_t row) {

@@ -13,10 +13,12 @@ tessera_shader(tessera_renderer resolveDisplayed finish.hlsl cs main RADIANCE=0 
 tessera_shader(tessera_renderer resolveDisplayedMultisampled finish.hlsl cs main RADIANCE=0 MULTISAMPLED=1)
 
 target_sources(tessera_renderer PRIVATE inspector.cpp)
-tessera_shader(tessera_renderer inspect inspect.hlsl cs main MULTISAMPLED=0)
-tessera_shader(tessera_renderer inspectMultisampled inspect.hlsl cs main MULTISAMPLED=1)
+foreach(shadows 0 1)
+  tessera_shader(tessera_renderer inspect${shadows} inspect.hlsl cs main MULTISAMPLED=0 SHADOWS=${shadows})
+  tessera_shader(tessera_renderer inspectMultisampled${shadows} inspect.hlsl cs main MULTISAMPLED=1 SHADOWS=${shadows})
+endforeach()
 
 include(environment/sources.cmake)
+include(lighting/sources.cmake)
 include(shading/sources.cmake)
-include(shadows/sources.cmake)
 include(visibility/sources.cmake)

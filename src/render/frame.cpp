@@ -2,6 +2,7 @@
 
 #include "render/watchdog.hpp"
 
+namespace tessera { inline std::function<void(const char*)> debugLap; }
 namespace tessera::render {
 namespace {
 
@@ -34,7 +35,7 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       visibility_(device, heaps_, scene_),
       lightCuller_(device.get(), heaps_.takeRange(LightCuller::descriptorCount), options.lightPoolEntries),
       passes_(context_, scene_, visibility_, targets_, environment_.maps()),
-      shadows_(device.get(), heaps_, scene_, visibility_, passes_) {}
+      shadows_(device.get(), heaps_, options.shadowPoolEntries) {}
 
 void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, const FrameRequest& request) {
   const RenderSettings& settings = request.settings;
@@ -53,11 +54,10 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   drawDepth(DrawSet::late, "depth_late");
   visibility_.cullForShading(context_, timer_, culling, targets_);
   if (frozen) redrawDepth(request, view);
-  const LightGrid grid = cullLights(view, culling, settings);
-  passes_.setShadows(shadows_.draw(context_, timer_, request.scene, view, targets_));
-  shade(grid, request, view);
+  const LightLists lights = listLights(view, culling, settings);
+  shade(lights, request, view);
   finish_.resolve(context_, targets_, clears_.colourUsed(), request.scene, view, settings);
-  inspector_.record(context_, targets_, scene_.lights, grid, view, settings);
+  inspector_.record(context_, targets_, scene_.lights, lights, view, settings);
 
   timer_.lap(context_, "finish");
   timer_.stop(context_);
@@ -72,8 +72,11 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   targets_.resize(context_, targetsFor(request, scene_.materials.features()));
   scene_.objects.update(context_, request.scene);
   visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
+  shadows_.update(context_.clock(), request.scene, request.settings);
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
-                       shadows_.choose(request.scene, view, request.settings, request.meteredSide));
+                       shadows_.active());
+  load_ = {static_cast<float>(scene_.lights.unrangedCount()), scene_.lights.unrangedCount() > 30 ? 30.0F : 0.0F,
+           visibility_.mayHave(DrawSet::transparent) ? 1.0F : 0.0F};
   refuseEndlessTriangles(request.scene, visibility_.trianglesInScene(), culling, request.settings.occlusion);
   refuseEndlessBlending(visibility_.transparentBoxes(), culling, request.meteredSide);
   refuseEndlessShading(request.scene, scene_.lights, view, request.settings, request.meteredSide);
@@ -95,7 +98,25 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
   drawDepth(DrawSet::opaque, "depth_again");
 }
 
-LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
+LightLists Frame::listLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
+  if (!shadows_.active()) return {cullLights(view, culling, settings, {}), std::nullopt};
+  debugLap = [&](const char* name) { timer_.lap(context_, name); };
+  const ShadowReceivers receivers = shadows_.begin(context_, view, targets_, scene_.lights, settings.lighting, load_);
+  timer_.lap(context_, "shadow_setup");
+  if (visibility_.mayHave(DrawSet::transparent)) {
+    passes_.drawReceivers(receivers);
+    timer_.lap(context_, "shadow_receivers");
+  }
+  const HiddenLights hidden = shadows_.findHidden(context_, load_);
+  if (hidden.words != nullptr) timer_.lap(context_, "hidden_lights");
+  const LightGrid grid = cullLights(view, culling, settings, hidden);
+  const ShadowGrid shadows = shadows_.trace(context_, grid);
+  timer_.lap(context_, "shadow_rays");
+  return {grid, shadows};
+}
+
+LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings,
+                            const HiddenLights& hidden) {
   std::span<const Box> transparent = visibility_.transparentBoxes();
   std::vector<Box> moved;
   if (const glm::vec3 shift = culling.camera.position - view.camera.position; shift != glm::vec3(0.0F)) {
@@ -109,25 +130,26 @@ LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, con
                              .transparent = transparent,
                              .shadingPoint = ShadingPoint::listDepth,
                              .everyLight = settings.lighting == Lighting::brute,
-                             .drawn = clears_.depthUsed()};
+                             .drawn = clears_.depthUsed(),
+ .hidden = hidden};
   const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);
   timer_.lap(context_, "cull_lights");
   return grid;
 }
 
-void Frame::shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view) {
+void Frame::shade(const LightLists& lights, const FrameRequest& request, const FrameView& view) {
   const bool sky = environment_.showsSky(request.settings);
   // A custom shader may discard a sample that has depth.
   const bool custom = (scene_.materials.features() & hlsl::featureCustom) != 0;
   clears_.colour(context_, targets_, {.surfaces = !custom, .background = sky});
-  passes_.shade(DrawSet::opaque, grid);
+  passes_.shade(DrawSet::opaque, lights);
   timer_.lap(context_, "shade");
   if (sky) {
     environment_.drawSky(context_, targets_, view, request.settings, request.exposure);
     timer_.lap(context_, "sky");
   }
   if (visibility_.mayHave(DrawSet::transparent)) {
-    passes_.shade(DrawSet::transparent, grid);
+    passes_.shade(DrawSet::transparent, lights);
     timer_.lap(context_, "transparent");
   }
   passes_.drawGhosts();
@@ -136,7 +158,6 @@ void Frame::shade(const LightGrid& grid, const FrameRequest& request, const Fram
 void Frame::reportRecorded(FrameStatistics& statistics) const {
   statistics.lightsWithoutRange = scene_.lights.unrangedCount();
   statistics.lightsPerPixel = scene_.lights.globalCount();
-  statistics.shadowedLights = scene_.lights.firstDirectional() - scene_.lights.slotCount();
   statistics.gpuMemoryBytes = gpu::allocatedBytes();
 }
 
@@ -145,7 +166,12 @@ void Frame::reportCompleted(FrameStatistics& statistics) const {
   const LightCullStatistics culled = lightCuller_.statistics(statistics.frame);
   statistics.lightsPerPixel = culled.coveredPixels != 0 ? statistics.lightsPerPixel + culled.lightsPerPixel : 0.0;
   statistics.lightPoolRanOut = culled.poolEntriesMissing != 0;
-  shadows_.report(statistics);
+  if (const std::optional<ShadowStatistics> traced = shadows_.statistics(statistics.frame)) {
+    statistics.lightsPerPixel = traced->lightsPerPixel;
+    statistics.lightPoolRanOut = statistics.lightPoolRanOut || traced->poolRanOut;
+    statistics.shadowBeams = traced->beams;
+    statistics.shadowRays = traced->rays;
+  }
   inspector_.report(statistics);
   for (const auto& [name, milliseconds] : timer_.laps(statistics.frame)) {
     statistics.gpuPasses.push_back({name, milliseconds});

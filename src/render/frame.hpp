@@ -9,8 +9,8 @@
 #include "render/environment/environment_light.hpp"
 #include "render/finish.hpp"
 #include "render/inspector.hpp"
+#include "render/lighting/shadows.hpp"
 #include "render/shading/scene_passes.hpp"
-#include "render/shadows/shadows.hpp"
 
 namespace tessera::render {
 
@@ -26,7 +26,7 @@ struct FrameRequest {
   const RenderSettings& settings;
   Output output = Output::display;
   float exposure = 1.0F;  ///< Multiplies radiance.
-  /// The longer side of the picture that is metered, so that it finds its shadow maps drawn.
+  /// The longer side of the picture that is metered, which is judged in its place.
   std::uint32_t meteredSide = 0;
 };
 
@@ -49,8 +49,10 @@ class Frame {
   void update(const FrameRequest& request, const FrameView& view, const FrameView& culling);
   void drawDepth(DrawSet set, std::string_view name);
   void redrawDepth(const FrameRequest& request, const FrameView& view);
-  LightGrid cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings);
-  void shade(const LightGrid& grid, const FrameRequest& request, const FrameView& view);
+  LightLists listLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings);
+  LightGrid cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings,
+                       const HiddenLights& hidden);
+  void shade(const LightLists& lights, const FrameRequest& request, const FrameView& view);
 
   Heaps heaps_;
   gpu::Context context_;
@@ -63,6 +65,7 @@ class Frame {
   EnvironmentLight environment_;
   ScenePasses passes_;
   Shadows shadows_;
+  ShadowLoad load_;
   Finish finish_;
   Inspector inspector_;
 };

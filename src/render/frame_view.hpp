@@ -9,17 +9,18 @@
 #include <tessera/camera.hpp>
 #include <tessera/pass.hpp>
 
+#include "gpu/view_math.hpp"
+
 namespace tessera::render {
 
 /// A double as a float, and what that leaves over.
 struct SplitPoint {
-  explicit SplitPoint(const glm::dvec3& point)
-      : high(cut(point.x), cut(point.y), cut(point.z)),
-        low(point.x - cut(point.x), point.y - cut(point.y), point.z - cut(point.z)) {}
-
-  /// To a float's precision, by masking: GCC 12's vectorizer drops a conversion to float and back.
-  static double cut(double value) {
-    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~std::uint64_t{0x1FFFFFFF});
+  explicit SplitPoint(const glm::dvec3& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::array<float, 2> parts = gpu::split(point[axis]);
+      high[axis] = parts[0];
+      low[axis] = parts[1];
+    }
   }
 
   glm::vec3 high;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tessera/shadow_tracer.hpp>
 
 #include "gpu/check.hpp"
 #include "render/frame_view.hpp"
@@ -9,7 +10,7 @@
 
 namespace tessera::render {
 
-GpuLights::GpuLights(ID3D12Device* device) : prepare_(device, shaders::prepareLights, 3, 2, "prepare lights") {}
+GpuLights::GpuLights(ID3D12Device* device) : prepare_(device, shaders::prepareLights, 3, 3, "prepare lights") {}
 
 hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
   const glm::vec3 colour = light.colour * light.intensity;
@@ -22,20 +23,27 @@ hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
     lastCone_ = {light.innerConeRadians, light.outerConeRadians, static_cast<float>(cosOuter),
                  static_cast<float>(scale)};
   }
-  return {plain(colour), range, plain(light.direction), spot ? lastCone_.cosOuter : -1.0F, lastCone_.scale};
+  return {plain(colour), range, plain(light.direction), spot ? lastCone_.cosOuter : -1.0F, lastCone_.scale, light.castsShadows ? 1.0F : 0.0F};
 }
 
-void GpuLights::classify(std::uint32_t slot, float range) {
-  const Reach reach = range >= 0.0F ? Reach::ranged : range == hlsl::noRange ? Reach::unranged : Reach::directional;
-  if (std::exchange(reaches_[slot], reach) == reach) return;
+void GpuLights::classify(std::uint32_t slot, const hlsl::StoredLight& light) {
+  const Reach reach = light.range >= 0.0F            ? Reach::ranged
+                      : light.range != hlsl::noRange ? Reach::directional
+                      : light.cosOuter < 0.0F        ? Reach::unrangedPoint
+                                                     : Reach::unrangedSpot;
+  const Reach before = std::exchange(reaches_[slot], reach);
+  if (before == reach) return;
   globalsChanged_ = true;
   directional_.erase(slot);
-  unranged_.erase(slot);
-  if (reach != Reach::ranged) (reach == Reach::unranged ? unranged_ : directional_).insert(slot);
+  points_.erase(slot);
+  if (before == Reach::unrangedSpot) --unrangedSpots_;
+  if (reach == Reach::unrangedSpot) ++unrangedSpots_;
+  if (reach == Reach::unrangedPoint) points_.insert(slot);
+  if (reach == Reach::directional) directional_.insert(slot);
 }
 
 void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye,
-                       float exposure, std::span<const std::uint32_t> shadowed) {
+                       float exposure, bool shadows) {
   const Table<Light>& lights = scene.lights();
   slotCount_ = lights.slotCount();
   gpu::require(slotCount_ <= LightCuller::maxLights, "the scene has more than 8,388,608 lights");
@@ -44,7 +52,8 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
   if (changes.everything) {
     reaches_.clear();
     directional_.clear();
-    unranged_.clear();
+    points_.clear();
+    unrangedSpots_ = 0;
     globalsChanged_ = true;
   }
   reaches_.resize(slotCount_, Reach::ranged);
@@ -55,40 +64,41 @@ void GpuLights::update(gpu::Context& context, const Scene& scene, float cutoffLu
   const bool onlyMoved = std::exchange(editsSeen_, scene.lightEdits()) == scene.lightEdits() && !changes.everything;
   mirror_.update(context, slotCount_, onlyMoved ? Changes{} : changes, [&](std::uint32_t slot) {
     const hlsl::StoredLight stored = pack(lights[slot], lights.alive(slot));
-    classify(slot, stored.range);
+    classify(slot, stored);
     return stored;
   });
 
-  if (std::exchange(globalsChanged_, false) || !std::ranges::equal(shadowed, shadowed_)) {
-    shadowed_.assign(shadowed.begin(), shadowed.end());
-    listAppended(context);
-  }
-  context.reserve(bounds_, sizeof(LightBounds) * (slotCount_ + shadowedLocals_), "light bounds");
+  globalsChanged_ = std::exchange(shadows_, shadows) != shadows || globalsChanged_;
+  if (std::exchange(globalsChanged_, false)) listAppended(context);
+  const std::uint32_t listed = recordCount() - globalCount();
+  context.reserve(bounds_, sizeof(LightBounds) * listed, "light bounds");
+  context.reserve(shadowLights_, shadows ? sizeof(ShadowLight) * listed : 0, "shadow lights");
   context.reserve(records_, 3 * sizeof(hlsl::float4) * recordCount(), "light records");
   const SplitPoint origin(eye);
   const hlsl::PrepareLightsConstants constants{plain(origin.high), slotCount_, plain(origin.low),
-                                               appendedCount_,     exposure,   shadowedLocals_};
+                                               appendedCount_,     exposure,   shadows ? 1U : 0U};
   context.dispatch(prepare_, context.constants(constants),
                    {gpu::float4s(mirror_.records()), gpu::float4s(positions_.records()), gpu::uints(appendedSlots_)},
-                   {gpu::float4s(bounds_), gpu::float4s(records_)}, {gpu::divideUp(recordCount(), 256)});
+                   {gpu::float4s(bounds_), gpu::float4s(shadowLights_), gpu::float4s(records_)},
+                   {gpu::divideUp(recordCount(), 256)});
 }
 
 void GpuLights::listAppended(gpu::Context& context) {
-  std::vector<std::uint32_t> appended = shadowed_;
-  const auto unshadowed = [&](std::uint32_t slot) { return std::ranges::count(shadowed_, slot) == 0; };
-  std::ranges::copy_if(directional_, std::back_inserter(appended), unshadowed);
-  unrangedStart_ = static_cast<std::uint32_t>(appended.size());
-  std::ranges::copy_if(unranged_, std::back_inserter(appended), unshadowed);
-  appendedCount_ = static_cast<std::uint32_t>(appended.size());
-  shadowedLocals_ = static_cast<std::uint32_t>(
-      std::ranges::count_if(shadowed_, [&](std::uint32_t slot) { return reaches_[slot] != Reach::directional; }));
-  context.reserve(appendedSlots_, sizeof(std::uint32_t) * appendedCount_, "global and shadowed lights");
-  std::ranges::copy(appended, context.write<std::uint32_t>(appendedSlots_, 0, appendedCount_).begin());
+  appendedCount_ = static_cast<std::uint32_t>(directional_.size() + (shadows_ ? 0 : points_.size()));
+  context.reserve(appendedSlots_, sizeof(std::uint32_t) * appendedCount_, "directional and global lights");
+  const auto next =
+      std::ranges::copy(directional_, context.write<std::uint32_t>(appendedSlots_, 0, appendedCount_).begin()).out;
+  if (!shadows_) std::ranges::copy(points_, next);
 }
 
 LightBuffer GpuLights::bounds(gpu::Context& context) {
   context.transition(bounds_, gpu::computeRead);
-  return {bounds_.get(), 0, slotCount_ + shadowedLocals_};
+  return {bounds_.get(), 0, recordCount() - globalCount()};
+}
+
+LightBuffer GpuLights::shadowLights(gpu::Context& context) {
+  context.transition(shadowLights_, gpu::shaderRead);
+  return {shadowLights_.get(), 0, recordCount() - globalCount()};
 }
 
 }  // namespace tessera::render

@@ -1,4 +1,5 @@
-// The scene's lights on the GPU. Those that reach everywhere are "global": no culling could leave them out.
+// The scene's lights on the GPU. Without shadows, those that reach everywhere are "global": no culling could leave
+// them out, so they are in no list.
 #pragma once
 
 #include <algorithm>
@@ -33,36 +34,31 @@ class GpuLights {
  public:
   explicit GpuLights(ID3D12Device* device);
 
-  /// Uploads what changed, and readies all lights for a camera at `eye`. `shadowed` has the slots of the lights
-  /// that cast shadows, points and spots first.
+  /// Uploads what changed, and readies all lights for a camera at `eye`.
   void update(gpu::Context& context, const Scene& scene, float cutoffLux, const glm::dvec3& eye, float exposure,
-              std::span<const std::uint32_t> shadowed);
+              bool shadows);
 
-  /// For the culler, in eye space; one for each slot, then one for each shadowed point or spot. So those
-  /// end every list that they are in, and shaders find them without a test for each light.
+  /// LightBounds and ShadowLights in eye space, for the records that are not global.
   LightBuffer bounds(gpu::Context& context);
-  /// TesseraLights: one for each slot, then the shadowed lights, the other directional ones, and the others with
-  /// no range.
+  LightBuffer shadowLights(gpu::Context& context);
+  /// TesseraLights: one for each slot, then the directional lights, and then the global points.
   gpu::Resource& records() { return records_; }
   /// The slot of each record from slotCount() on.
   gpu::Resource& appendedSlots() { return appendedSlots_; }
   [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
   [[nodiscard]] std::uint32_t directionalCount() const { return static_cast<std::uint32_t>(directional_.size()); }
-  [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(unranged_.size()); }
-  /// Where the global lights without shadows lie among the records.
-  [[nodiscard]] std::uint32_t firstDirectional() const {
-    return slotCount_ + static_cast<std::uint32_t>(shadowed_.size());
-  }
-  [[nodiscard]] std::uint32_t firstUnranged() const { return slotCount_ + unrangedStart_; }
+  /// Points and spots.
+  [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(points_.size()) + unrangedSpots_; }
+  [[nodiscard]] std::uint32_t firstGlobalPoint() const { return slotCount_ + directionalCount(); }
   [[nodiscard]] std::uint32_t recordCount() const { return slotCount_ + appendedCount_; }
-  /// The lights that every pixel evaluates.
-  [[nodiscard]] std::uint32_t globalCount() const { return appendedCount_ - shadowedLocals_; }
+  /// The lights that every pixel evaluates. Their records are the last.
+  [[nodiscard]] std::uint32_t globalCount() const { return shadows_ ? 0 : appendedCount_; }
 
  private:
-  enum class Reach : std::uint8_t { ranged, unranged, directional };
+  enum class Reach : std::uint8_t { ranged, unrangedPoint, unrangedSpot, directional };
 
   hlsl::StoredLight pack(const Light& light, bool alive);
-  void classify(std::uint32_t slot, float range);
+  void classify(std::uint32_t slot, const hlsl::StoredLight& light);
   void listAppended(gpu::Context& context);
 
   gpu::Kernel prepare_;
@@ -70,9 +66,10 @@ class GpuLights {
   float cutoffLux_ = 0.0F;
   std::uint32_t slotCount_ = 0;
   std::vector<Reach> reaches_;
-  std::set<std::uint32_t> directional_, unranged_;
-  std::vector<std::uint32_t> shadowed_;
-  std::uint32_t shadowedLocals_ = 0, unrangedStart_ = 0, appendedCount_ = 0;
+  std::set<std::uint32_t> directional_, points_;  // the second have no range
+  std::uint32_t unrangedSpots_ = 0;
+  std::uint32_t appendedCount_ = 0;
+  bool shadows_ = false;
   bool globalsChanged_ = true;
   struct {
     float innerRadians = -1.0F, outerRadians = -1.0F, cosOuter = 0.0F, scale = 0.0F;
@@ -80,7 +77,7 @@ class GpuLights {
   std::uint64_t editsSeen_ = 0;
   TableMirror positions_{"light positions"};
   TableMirror mirror_{"lights"};
-  gpu::Resource appendedSlots_, bounds_, records_;
+  gpu::Resource appendedSlots_, bounds_, shadowLights_, records_;
 };
 
 }  // namespace tessera::render

@@ -115,12 +115,10 @@ void GpuMeshes::upload(gpu::Context& context, const Mesh& mesh, const Placement&
   }
 }
 
-std::optional<TriangleBuffers> GpuMeshes::triangleBuffers(gpu::Context& context, TrianglePool pool,
-                                                          std::uint64_t poolIndices) {
-  const std::uint64_t first = indexRanges_.end() + (pool == TrianglePool::casters ? viewPoolIndices_ : 0);
+std::optional<TriangleBuffers> GpuMeshes::triangleBuffers(gpu::Context& context, std::uint64_t poolIndices) {
+  const std::uint64_t first = indexRanges_.end();
   // Context::reserve may add half.
   const std::uint64_t end = std::max(first, std::min(first + poolIndices, mostIndices * 2 / 3));
-  if (pool == TrianglePool::view) viewPoolIndices_ = end - first;
   context.reserve(indices_, end * sizeof(std::uint32_t), "indices", gpu::Context::Contents::keep);
   if (std::max(positions_.bytes(), indices_.bytes()) > mostIndices * sizeof(std::uint32_t)) return std::nullopt;
   context.transition(positions_, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | gpu::computeRead);

@@ -22,9 +22,6 @@ std::span<const D3D12_INPUT_ELEMENT_DESC> inputLayout(VertexInputs inputs);
 /// The vertex buffer slot that gives each instance its object's slot in the scene, as a 32-bit integer.
 inline constexpr UINT objectStream = 3;
 
-/// For the triangles that culling keeps. In each frame, the view asks first.
-enum class TrianglePool { view, casters };
-
 class GpuMeshes {
  public:
   struct Placement {
@@ -45,14 +42,13 @@ class GpuMeshes {
 
   /// Readies the buffers for a TriangleCuller, with a pool behind the meshes' indices. None if they are too long for
   /// it.
-  std::optional<TriangleBuffers> triangleBuffers(gpu::Context& context, TrianglePool pool, std::uint64_t poolIndices);
+  std::optional<TriangleBuffers> triangleBuffers(gpu::Context& context, std::uint64_t poolIndices);
 
  private:
   void upload(gpu::Context& context, const Mesh& mesh, const Placement& placement, bool withIndices);
 
   ChangeCursor cursor_;
   std::uint64_t epoch_ = 0;
-  std::uint64_t viewPoolIndices_ = 0;
   std::vector<Placement> placements_;
   std::vector<std::pair<std::uint32_t, bool>> changed_;
   gpu::RangeAllocator vertexRanges_, indexRanges_;

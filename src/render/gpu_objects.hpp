@@ -9,24 +9,24 @@
 
 namespace tessera::render {
 
+inline hlsl::TesseraInstance instanceOf(const Object& object) {
+  const glm::mat3& linear = object.worldFromObject.linear;
+  const SplitPoint translation(object.worldFromObject.translation);
+  const auto row = [&](int i) { return hlsl::float4{linear[0][i], linear[1][i], linear[2][i], translation.high[i]}; };
+  return {row(0), row(1), row(2), plain(translation.low), static_cast<float>(object.material.slot)};
+}
+
 class GpuObjects {
  public:
   void update(gpu::Context& context, const Scene& scene) {
     const Table<Object>& objects = scene.objects();
     mirror_.update(context, objects.slotCount(), objects.changesSince(cursor_),
-                   [&](std::uint32_t slot) { return pack(objects[slot]); });
+                   [&](std::uint32_t slot) { return instanceOf(objects[slot]); });
   }
 
   gpu::Resource& instances() { return mirror_.records(); }
 
  private:
-  static hlsl::TesseraInstance pack(const Object& object) {
-    const glm::mat3& linear = object.worldFromObject.linear;
-    const SplitPoint translation(object.worldFromObject.translation);
-    const auto row = [&](int i) { return hlsl::float4{linear[0][i], linear[1][i], linear[2][i], translation.high[i]}; };
-    return {row(0), row(1), row(2), plain(translation.low), static_cast<float>(object.material.slot)};
-  }
-
   ChangeCursor cursor_;
   TableMirror mirror_{"objects"};
 };

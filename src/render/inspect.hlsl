@@ -1,6 +1,10 @@
 // Copies out what a viewer asks about: the depth and the lights of one pixel, and a sample of all for metering.
 #include "inspect_layout.h"
+#if SHADOWS
+#include "tessera/shadows.hlsli"
+#else
 #include "tessera/light_grid.hlsli"
+#endif
 
 ConstantBuffer<InspectConstants> inspect : register(b0);
 #if MULTISAMPLED
@@ -15,16 +19,27 @@ Texture2D<float> depthBuffer : register(t1);
 Buffer<uint> appendedSlots : register(t2);
 RWBuffer<uint> words : register(u0);
 
+#if SHADOWS
+#define LIGHTS TesseraVisibleLights
+#define LIGHTS_AT(position) tesseraVisibleLightsOn(position.xy, float3(position.z, 0, 0))
+#define LIGHT_INDEX(lights, i) tesseraVisibleLight(lights, i).index
+#else
+#define LIGHTS TesseraLightList
+#define LIGHTS_AT(position) tesseraLightsAt(position)
+#define LIGHT_INDEX(lights, i) tesseraLightIndex(lights, i)
+#endif
+
 void listLight(uint index) {
   const float depth = LOAD(depthBuffer, inspect.pixel);
-  const TesseraLightList lights = tesseraLightsAt(float4(inspect.pixel + 0.5, depth, 1));
+  const float4 position = float4(inspect.pixel + 0.5, depth, 1);
+  const LIGHTS lights = LIGHTS_AT(position);
   const uint count = depth > 0 ? inspect.globalLightCount + lights.count : 0;
   uint record = 0;
   [branch] if (index < min(count, inspect.globalLightCount)) {
     record = inspect.firstGlobalRecord + index;
   }
   else if (index < count) {
-    record = tesseraLightIndex(lights, index - inspect.globalLightCount);
+    record = LIGHT_INDEX(lights, index - inspect.globalLightCount);
   }
   uint slot = record;
   [branch] if (index < count && record >= inspect.slotCount) slot = appendedSlots[record - inspect.slotCount];

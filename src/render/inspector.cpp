@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <numeric>
 
-#include "gpu/check.hpp"
 #include "render/exposure.hpp"
 #include "render/inspect_layout.h"
-#include "shaders/inspect.hpp"
-#include "shaders/inspectMultisampled.hpp"
+#include "shaders/inspect0.hpp"
+#include "shaders/inspect1.hpp"
+#include "shaders/inspectMultisampled0.hpp"
+#include "shaders/inspectMultisampled1.hpp"
 
 namespace tessera::render {
 namespace {
+
+constexpr std::array<gpu::Bytecode, 4> kernelCode{shaders::inspect0, shaders::inspect1, shaders::inspectMultisampled0,
+                                                  shaders::inspectMultisampled1};
 
 struct Inspected {
   float depth;
@@ -36,20 +40,7 @@ std::optional<float> meanNits(std::span<float> luminances, float exposure) {
 
 Inspector::Inspector() : readback_(sizeof(Inspected)) {}
 
-ID3D12PipelineState* Inspector::pipeline(ID3D12Device* device, bool multisampled) {
-  if (!root_)
-    root_ = gpu::RootLayout().constantBuffer(0).table(3, 1).constantBuffer(0, 1).table(2, 0, 1).create(device);
-  Ref<ID3D12PipelineState>& state = pipelines_[multisampled ? 1 : 0];
-  if (!state) {
-    const gpu::Bytecode code = multisampled ? gpu::Bytecode(shaders::inspectMultisampled) : shaders::inspect;
-    const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root_.get(), {code.data(), code.size()}};
-    gpu::check(device->CreateComputePipelineState(&desc, IID_PPV_ARGS(state.put())),
-               "create the pipeline to inspect a frame");
-  }
-  return state.get();
-}
-
-void Inspector::record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightGrid& grid,
+void Inspector::record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightLists& lists,
                        const FrameView& view, const RenderSettings& settings) {
   std::erase_if(questions_, [&](const auto& asked) { return asked.first + 3 < context.clock().current; });
   std::optional<glm::uvec2> pixel = settings.inspection.pixel;
@@ -65,17 +56,17 @@ void Inspector::record(gpu::Context& context, Targets& targets, GpuLights& light
                                                                             lights.recordCount() - lights.globalCount(),
                                                                             lights.globalCount()});
   context.reserve(words_, sizeof(Inspected), "findings");
-  const D3D12_GPU_DESCRIPTOR_HANDLE table = context.table(
+  const std::size_t kind = (view.samples > 1 ? 2 : 0) + (lists.shadows ? 1 : 0);
+  if (!kernels_[kind]) {
+    kernels_[kind] = gpu::Kernel(context.device(), kernelCode[kind], 3, 1, "inspect a frame", {2, ShadowGrid::viewCount});
+  }
+  // Without shadows, the shader does not look at the second.
+  const gpu::Borrowed grid{lists.grid.constants, lists.grid.table};
+  const gpu::Borrowed shadows = lists.shadows ? gpu::Borrowed{lists.shadows->constants, lists.shadows->table} : grid;
+  context.dispatch(
+      *kernels_[kind], constants,
       {gpu::texture(targets.colour), gpu::texture(targets.readableDepth(context)), gpu::uints(lights.appendedSlots())},
-      {gpu::uints(words_)});
-  ID3D12GraphicsCommandList* list = context.list();
-  list->SetPipelineState(pipeline(context.device(), view.samples > 1));
-  list->SetComputeRootSignature(root_.get());
-  list->SetComputeRootConstantBufferView(0, constants);
-  list->SetComputeRootDescriptorTable(1, table);
-  list->SetComputeRootConstantBufferView(2, grid.constants);
-  list->SetComputeRootDescriptorTable(3, grid.table);
-  list->Dispatch(hlsl::inspectSide / 8, hlsl::inspectSide / 8, 1);
+      {gpu::uints(words_)}, {hlsl::inspectSide / 8, hlsl::inspectSide / 8}, {grid, shadows});
   readback_.record(context, words_);
 }
 

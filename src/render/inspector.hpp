@@ -8,6 +8,7 @@
 #include "gpu/readback.hpp"
 #include "render/frame_view.hpp"
 #include "render/gpu_lights.hpp"
+#include "render/shading/scene_passes.hpp"
 #include "render/targets.hpp"
 
 namespace tessera::render {
@@ -17,7 +18,7 @@ class Inspector {
   Inspector();
 
   /// After shading. Records nothing unless the settings ask something.
-  void record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightGrid& grid, const FrameView& view,
+  void record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightLists& lists, const FrameView& view,
               const RenderSettings& settings);
   /// Fills in the findings, for one of the last three frames, once it has completed.
   void report(FrameStatistics& statistics) const;
@@ -29,10 +30,7 @@ class Inspector {
     FrameView view;
   };
 
-  ID3D12PipelineState* pipeline(ID3D12Device* device, bool multisampled);
-
-  Ref<ID3D12RootSignature> root_;
-  std::array<Ref<ID3D12PipelineState>, 2> pipelines_;
+  std::array<std::optional<gpu::Kernel>, 4> kernels_;
   gpu::Resource words_;
   gpu::Readback readback_;
   std::map<std::uint64_t, Question> questions_;  // by frame

@@ -23,7 +23,8 @@ struct StoredLight {
   float3 direction;
   float cosOuter;  // -1 for no cone
   float coneScale;
-  float3 padding;
+  float castsShadows;
+  float2 padding;
 };
 TESSERA_LAYOUT_SIZE(StoredLight, 48)
 
@@ -33,7 +34,7 @@ struct PrepareLightsConstants {
   float3 eyeRemainder;
   uint appendedCount;  // lights whose records follow those of the slots
   float exposure;
-  uint shadowedLocals;  // the first of those, which are culled in their new places
+  uint shadows;  // then no light is global
   float2 padding;
 };
 TESSERA_LAYOUT_SIZE(PrepareLightsConstants, 48)

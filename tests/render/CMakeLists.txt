@@ -4,7 +4,7 @@ target_include_directories(test_scenes PRIVATE "${tessera_SOURCE_DIR}/tests")
 target_link_libraries(test_scenes PUBLIC tessera::renderer test_support GTest::gtest)
 
 tessera_tests(shadows
-  SOURCES light_ranking_test.cpp shadow_maps_test.cpp shadow_scenes.cpp shadows_test.cpp
+  SOURCES shadow_scenes.cpp shadows_test.cpp
   LIBRARIES test_scenes)
 tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
 tessera_tests(materials

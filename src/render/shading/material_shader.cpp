@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <future>
 #include <map>
 #include <sstream>
 #include <tessera/error.hpp>
@@ -11,6 +10,7 @@
 #include "gpu/utf8.hpp"
 #include "render/shading/custom_source.hpp"
 #include "render/shading/shading_layout.h"
+#include "scene/parallel.hpp"
 
 namespace tessera {
 namespace {
@@ -46,13 +46,14 @@ class Compiler {
     main_ = *source;
   }
 
-  std::vector<std::uint8_t> compile(const char* file, bool transparent) {
+  std::vector<std::uint8_t> compile(const char* file, std::size_t transparent, std::size_t shadows) {
     try {
       return gpu::compileShader(
           {ownSource(fs::path(ownFolder) / "src/render/shading" / file).value_or(ShaderSource{}),
            "ps",
            "main",
-           {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", transparent ? "TRANSPARENT=1" : "TRANSPARENT=0"},
+           {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "AMBIENT=1",
+            "TRANSPARENT=" + std::to_string(transparent), "SHADOWS=" + std::to_string(shadows)},
            [this](const std::string& name, const std::string& includer) { return find(name, includer); }});
     } catch (const Error& error) {
       fail(firstError(error.what()));
@@ -109,11 +110,13 @@ class Compiler {
 std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file, const FileCallback& onFile) {
   Compiler compiler(file, onFile);
   // The quickest goes first: it finds most errors, and reads all of the user's files.
-  MaterialShader shader{.alphaTest = compiler.compile("alpha_test.hlsl", false)};
-  auto transparent =
-      std::async(std::launch::async, [compiler]() mutable { return compiler.compile("shade.hlsl", true); });
-  shader.opaque = compiler.compile("shade.hlsl", false);
-  shader.transparent = transparent.get();
+  MaterialShader shader{.alphaTest = compiler.compile("alpha_test.hlsl", 0, 0)};
+  // The slowest go first.
+  parallelFor(4, [&](std::size_t job) {
+    const std::size_t transparent = job % 2;
+    const std::size_t shadows = 1 - job / 2;
+    shader.shading[transparent][shadows] = Compiler(compiler).compile("shade.hlsl", transparent, shadows);
+  });
   return std::make_shared<const MaterialShader>(std::move(shader));
 }
 

@@ -3,12 +3,10 @@
 // TIER says how much a shader can do, so that a material pays only for what it uses:
 //   0  depth only   1  factors and a normal   2  and the five core textures
 //   3  and vertex colours, texture transforms and unlit surfaces   4  and the extensions and custom shaders
-// FULL adds the environment and shadows. Tier 4 is slow to compile, and has no variant without them.
+// AMBIENT adds the environment's light, and SHADOWS shadows. Tier 4 is slow to compile, and always has the first.
 #include "shading_layout.h"
 
-#if TIER == 4
-#define FULL 1
-#endif
+#define TESSERA_SHADOW_SPACE space5
 
 ConstantBuffer<FrameConstants> frame : register(b0);
 cbuffer BatchConstants : register(b1) {
@@ -30,6 +28,7 @@ struct Varyings {
 #if TIER >= 1
   centroid float3 normal : NORMAL;
   nointerpolation uint material : MATERIAL;  // its first row
+  centroid float3 clip : CLIP;               // for the shadows of transparent surfaces
 #endif
 #if TIER >= 2
   centroid float4 tangent : TANGENT;

@@ -1,7 +1,6 @@
 #include "render/shading/scene_passes.hpp"
 
 #include <algorithm>
-#include <glm/matrix.hpp>
 
 #include "gpu/platform.hpp"
 
@@ -28,8 +27,8 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
       .perspective = view.camera.projection == Projection::perspective ? 1.0F : 0.0F,
       .forward = plain(view.forward),
       .brightest = targets_.desc().brightest(),
-      .firstDirectionalLight = scene_.lights.firstDirectional(),
-      .firstUnrangedLight = scene_.lights.firstUnranged(),
+      .firstDirectionalLight = scene_.lights.slotCount(),
+      .firstGlobalPoint = scene_.lights.firstGlobalPoint(),
       .endOfLights = scene_.lights.recordCount(),
       .samples = view.samples,
       .show = static_cast<std::uint32_t>(settings.show),
@@ -43,40 +42,47 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
 }
 
 void ScenePasses::drawDepth(DrawSet set) {
-  draw(ScenePass::depth, set, {});
+  if (!visibility_.mayHave(set)) return;
+  const gpu::Marker marker(context_.list(), "Tessera: depth");
+  targets_.bindDepthToWrite(context_);
+  bindScene(ScenePass::depth);
+  draw(ScenePass::depth, set);
 }
 
-void ScenePasses::shade(DrawSet set, const LightGrid& grid) {
-  draw(ScenePass::shade, set, grid);
+void ScenePasses::drawReceivers(const ShadowReceivers& receivers) {
+  const gpu::Marker marker(context_.list(), "Tessera: transparent receivers");
+  targets_.bindDepthToTest(context_);
+  bindScene(ScenePass::receivers);
+  context_.list()->SetGraphicsRootConstantBufferView(rootShadowConstants, receivers.constants);
+  context_.list()->SetGraphicsRootDescriptorTable(rootShadowTable, receivers.table);
+  draw(ScenePass::receivers, DrawSet::transparent);
+}
+
+void ScenePasses::shade(DrawSet set, const LightLists& lights) {
+  if (!visibility_.mayHave(set)) return;
+  const gpu::Marker marker(context_.list(), "Tessera: shade");
+  targets_.bindColour(context_);
+  depthWritable_ = false;
+  bindScene(ScenePass::shade);
+  const D3D12_GPU_DESCRIPTOR_HANDLE ambient = context_.table(
+      {albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()}, {}, gpu::shaderRead);
+  ID3D12GraphicsCommandList* list = context_.list();
+  list->SetGraphicsRootConstantBufferView(rootGridConstants, lights.grid.constants);
+  list->SetGraphicsRootDescriptorTable(rootGridTable, lights.grid.table);
+  list->SetGraphicsRootDescriptorTable(rootAmbientTable, ambient);
+  shadows_ = lights.shadows.has_value();
+  if (shadows_) {
+    list->SetGraphicsRootConstantBufferView(rootShadowConstants, lights.shadows->constants);
+    list->SetGraphicsRootDescriptorTable(rootShadowTable, lights.shadows->table);
+  }
+  draw(ScenePass::shade, set);
 }
 
 void ScenePasses::drawGhosts() {
-  draw(ScenePass::ghost, DrawSet::culled, {});
-}
-
-void ScenePasses::beginCasting() {
-  bindScene(ScenePass::cascade);
-}
-
-void ScenePasses::castFrom(const glm::dvec3& origin, const glm::mat4& clipFromOrigin, const Viewport& viewport) {
-  // The light stands in for the camera, for a custom shader's alpha too.
-  const SplitPoint eye(origin);
-  const glm::dmat4 originFromPixel = glm::inverse(glm::dmat4(clipFromOrigin)) * clipFromPixel(viewport);
-  const hlsl::FrameConstants constants{.clipFromEye = plain(clipFromOrigin),
-                                       .eyeFromPixel = plain(glm::mat4(originFromPixel)),
-                                       .eye = plain(eye.high),
-                                       .eyeRemainder = plain(eye.low),
-                                       .perspective = 1.0F,
-                                       .samples = 1};
-  gpu::setViewport(context_.list(), viewport);
-  context_.list()->SetGraphicsRootConstantBufferView(rootFrame, context_.constants(constants));
-}
-
-void ScenePasses::bindCaster(ScenePass pass, const Batch& batch, bool frontsOnly) {
-  MaterialTraits traits = scene_.materials.traits(batch.materialClass);
-  traits.doubleSided = !frontsOnly;
-  context_.list()->SetPipelineState(pipelines_.get(pass, batch, traits, {.samples = 1}, false));
-  bindMaterial(batch);
+  if (!visibility_.mayHave(DrawSet::culled)) return;
+  targets_.bindColour(context_);
+  bindScene(ScenePass::ghost);
+  draw(ScenePass::ghost, DrawSet::culled);
 }
 
 void ScenePasses::bindScene(ScenePass pass) {
@@ -84,33 +90,13 @@ void ScenePasses::bindScene(ScenePass pass) {
       context_.table({gpu::float4s(scene_.objects.instances()), gpu::float4s(scene_.materials.records()),
                       gpu::float4s(scene_.lights.records())},
                      {}, gpu::shaderRead);
-  context_.list()->SetGraphicsRootSignature(pipelines_.root(pass));
-  context_.list()->SetGraphicsRootDescriptorTable(rootSceneTable, table);
+  ID3D12GraphicsCommandList* list = context_.list();
+  list->SetGraphicsRootSignature(pipelines_.root(pass));
+  list->SetGraphicsRootDescriptorTable(rootSceneTable, table);
+  list->SetGraphicsRootConstantBufferView(rootFrame, constants_);
 }
 
-void ScenePasses::draw(ScenePass pass, DrawSet set, const LightGrid& grid) {
-  if (!visibility_.mayHave(set)) return;
-  const gpu::Marker marker(context_.list(), pass == ScenePass::depth ? "Tessera: depth" : "Tessera: shade");
-  if (pass == ScenePass::depth) {
-    targets_.bindDepthToWrite(context_);
-  } else {
-    targets_.bindColour(context_);
-    depthWritable_ = false;
-  }
-  bindScene(pass);
-  ID3D12GraphicsCommandList* list = context_.list();
-  list->SetGraphicsRootConstantBufferView(rootFrame, constants_);
-  if (pass == ScenePass::shade) {
-    list->SetGraphicsRootConstantBufferView(rootGridConstants, grid.constants);
-    list->SetGraphicsRootDescriptorTable(rootGridTable, grid.table);
-    list->SetGraphicsRootConstantBufferView(rootShadowConstants, shadows_.constants);
-    list->SetGraphicsRootDescriptorTable(rootShadowTable, shadows_.table);
-    list->SetGraphicsRootDescriptorTable(
-        rootAmbientTable,
-        context_.table({albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()},
-                       {}, gpu::shaderRead));
-    context_.list();
-  }
+void ScenePasses::draw(ScenePass pass, DrawSet set) {
   visibility_.draw(context_, set, [this, pass](const Batch& batch) { bind(pass, batch); });
 }
 
@@ -133,7 +119,7 @@ void ScenePasses::bind(ScenePass pass, const Batch& batch) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
   if (pass == ScenePass::shade && traits.transparent) readyTransparent(traits);
   context_.list()->SetPipelineState(
-      pipelines_.get(pass, batch, traits, targets_.desc(), shadows_.any || environment_.glossy));
+      pipelines_.get(pass, batch, traits, targets_.desc(), {.ambient = static_cast<bool>(environment_.glossy), .shadows = shadows_}));
   bindMaterial(batch);
 }
 

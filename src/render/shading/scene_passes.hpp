@@ -1,7 +1,8 @@
 // Draws sets of the scene's objects: into depth, or shaded.
 #pragma once
 
-#include <tessera/light_culler.hpp>
+#include <optional>
+#include <tessera/shadow_tracer.hpp>
 
 #include "render/environment/prefilter.hpp"
 #include "render/shading/scene_pipelines.hpp"
@@ -11,11 +12,10 @@
 
 namespace tessera::render {
 
-/// The root arguments for shadows.hlsli.
-struct ShadowBindings {
-  bool any = false;  ///< Whether a light may cast.
-  gpu::Constants constants = 0;
-  D3D12_GPU_DESCRIPTOR_HANDLE table{};
+/// What a frame's lights and shadows give its shaders.
+struct LightLists {
+  LightGrid grid;
+  std::optional<ShadowGrid> shadows;
 };
 
 class ScenePasses {
@@ -33,20 +33,13 @@ class ScenePasses {
   void begin(const FrameView& view, const RenderSettings& settings, float exposure, bool metering);
 
   void drawDepth(DrawSet set);
-  void shade(DrawSet set, const LightGrid& grid);
+  void drawReceivers(const ShadowReceivers& receivers);
+  void shade(DrawSet set, const LightLists& lights);
   void drawGhosts();
 
-  /// For this frame's shading.
-  void setShadows(const ShadowBindings& shadows) { shadows_ = shadows; }
-  /// Sets the root signature, and then the viewport and the view, for drawing into one face of a shadow map.
-  void beginCasting();
-  void castFrom(const glm::dvec3& origin, const glm::mat4& clipFromOrigin, const Viewport& viewport);
-  /// Both sides cast, unless `frontsOnly`.
-  void bindCaster(ScenePass pass, const Batch& batch, bool frontsOnly);
-
  private:
-  void draw(ScenePass pass, DrawSet set, const LightGrid& grid);
   void bindScene(ScenePass pass);
+  void draw(ScenePass pass, DrawSet set);
   void bindMaterial(const Batch& batch);
   void readyTransparent(const MaterialTraits& traits);
   void bind(ScenePass pass, const Batch& batch);
@@ -63,7 +56,7 @@ class ScenePasses {
   bool backdropCopied_ = false;
   bool depthWritable_ = false;
   gpu::Constants constants_ = 0;
-  ShadowBindings shadows_;
+  bool shadows_ = false;
 };
 
 }  // namespace tessera::render

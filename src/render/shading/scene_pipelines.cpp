@@ -1,5 +1,7 @@
 #include "render/shading/scene_pipelines.hpp"
 
+#include <tessera/shadow_tracer.hpp>
+
 #include "render/gpu_meshes.hpp"
 #include "render/shading/material_shader.hpp"
 #include "render/shading/shading_layout.h"
@@ -7,21 +9,9 @@
 #include "shaders/alphaTest2.hpp"
 #include "shaders/alphaTest3.hpp"
 #include "shaders/alphaTest4.hpp"
-#include "shaders/fullOpaque1.hpp"
-#include "shaders/fullOpaque2.hpp"
-#include "shaders/fullOpaque3.hpp"
-#include "shaders/fullTransparent1.hpp"
-#include "shaders/fullTransparent2.hpp"
-#include "shaders/fullTransparent3.hpp"
 #include "shaders/ghost.hpp"
-#include "shaders/shadeOpaque1.hpp"
-#include "shaders/shadeOpaque2.hpp"
-#include "shaders/shadeOpaque3.hpp"
-#include "shaders/shadeOpaque4.hpp"
-#include "shaders/shadeTransparent1.hpp"
-#include "shaders/shadeTransparent2.hpp"
-#include "shaders/shadeTransparent3.hpp"
-#include "shaders/shadeTransparent4.hpp"
+#include "shaders/receivers.hpp"
+#include "shaders/shade_variants.hpp"
 #include "shaders/vertex0.hpp"
 #include "shaders/vertex1.hpp"
 #include "shaders/vertex2.hpp"
@@ -35,13 +25,11 @@ using namespace shaders;
 using ByTier = std::array<gpu::Bytecode, hlsl::generalTier + 1>;
 constexpr ByTier vertexShaders{vertex0, vertex1, vertex2, vertex3, vertex4};
 constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3, alphaTest4}};
-constexpr ByTier opaqueShaders{{{}, shadeOpaque1, shadeOpaque2, shadeOpaque3, shadeOpaque4}};
-constexpr ByTier transparentShaders{{{}, shadeTransparent1, shadeTransparent2, shadeTransparent3, shadeTransparent4}};
-constexpr ByTier fullOpaqueShaders{{{}, fullOpaque1, fullOpaque2, fullOpaque3}};
-constexpr ByTier fullTransparentShaders{{{}, fullTransparent1, fullTransparent2, fullTransparent3}};
 
-bool drawsDepth(ScenePass pass) {
-  return pass == ScenePass::depth || pass == ScenePass::cascade || pass == ScenePass::localShadow;
+gpu::Bytecode materialShader(std::uint32_t tier, bool transparent, ShadingExtras extras) {
+  static const std::map<std::array<std::uint32_t, 4>, gpu::Bytecode> variants{TESSERA_SHADE_VARIANTS};
+  const auto bit = [](bool set) { return set ? 1U : 0U; };
+  return variants.at({tier, bit(transparent), bit(extras.ambient), bit(extras.shadows)});
 }
 
 gpu::RootLayout depthLayout() {
@@ -71,20 +59,22 @@ bool isSolidGlass(const MaterialTraits& traits) {
 ScenePipelines::ScenePipelines(ID3D12Device* device)
     : device_(device),
       depthRoot_(depthLayout().create(device)),
+      receiverRoot_(depthLayout().constantBuffer(0, 5).table(1, 3, 5).create(device)),
       shadeRoot_(depthLayout()
+                     .constantBuffer(0, 5)
+                     .table(ShadowGrid::viewCount, 0, 5)
                      .constantBuffer(0, 1)
                      .table(2, 0, 1)
                      .table(4, 0, 4)
                      .sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0, 4)
-                     .constantBuffer(0, 5)
-                     .table(3, 0, 5)
-                     .sampler(D3D12_FILTER_COMPARISON_MIN_MAG_LINEAR_MIP_POINT, 0, 5)
                      .create(device)) {}
 
 ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const MaterialTraits& traits,
-                                         const TargetDesc& targets, bool full) {
-  const bool readsMaterial = pass == ScenePass::shade || (drawsDepth(pass) && traits.masked);
-  const std::uint32_t tier = readsMaterial ? tierOf(featuresOf(batch, traits)) : 0;
+                                         const TargetDesc& targets, ShadingExtras extras) {
+  const bool readsMaterial = pass == ScenePass::shade || (pass == ScenePass::depth && traits.masked);
+  const std::uint32_t tier = readsMaterial ? tierOf(featuresOf(batch, traits)) : pass == ScenePass::receivers ? 1 : 0;
+  const bool hasColour = pass == ScenePass::shade || pass == ScenePass::ghost;
+  extras.ambient = extras.ambient || tier == hlsl::generalTier;
   const Key key{pass,
                 tier,
                 batch.topology,
@@ -92,9 +82,9 @@ ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, con
                 traits.doubleSided,
                 traits.transparent,
                 pass == ScenePass::shade && isSolidGlass(traits),
-                pass == ScenePass::shade && full && tier != hlsl::generalTier,
+                pass == ScenePass::shade ? extras : ShadingExtras{},
                 targets.samples,
-                drawsDepth(pass) ? DXGI_FORMAT_UNKNOWN : targets.colourFormat,
+                hasColour ? targets.colourFormat : DXGI_FORMAT_UNKNOWN,
                 readsMaterial ? traits.shader.get() : nullptr};
   if (key.shader != nullptr) shaders_.try_emplace(key.shader, traits.shader);
   Ref<ID3D12PipelineState>& pipeline = pipelines_[key];
@@ -116,10 +106,10 @@ void ScenePipelines::dropUnused(gpu::Context& context) {
 gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
   const MaterialShader* custom = key.shader;
   if (key.pass == ScenePass::ghost) return ghost;
-  if (key.full) return (key.transparent ? fullTransparentShaders : fullOpaqueShaders)[key.tier];
-  if (drawsDepth(key.pass)) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
-  if (key.transparent) return custom != nullptr ? custom->transparent : transparentShaders[key.tier];
-  return custom != nullptr ? custom->opaque : opaqueShaders[key.tier];
+  if (key.pass == ScenePass::receivers) return receivers;
+  if (key.pass == ScenePass::depth) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
+  if (custom == nullptr) return materialShader(key.tier, key.transparent, key.extras);
+  return custom->shading[key.transparent ? 1 : 0][key.extras.shadows ? 1 : 0];
 }
 
 Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
@@ -133,19 +123,20 @@ Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
   desc.RasterizerState.FrontCounterClockwise = key.mirrored ? FALSE : TRUE;
   desc.RasterizerState.MultisampleEnable = key.samples > 1 ? TRUE : FALSE;
   desc.SampleDesc.Count = key.samples;
-  desc.DSVFormat = key.pass == ScenePass::cascade ? DXGI_FORMAT_D16_UNORM : DXGI_FORMAT_D32_FLOAT;
-  desc.RasterizerState.DepthClipEnable = key.pass == ScenePass::cascade ? FALSE : TRUE;
-  if (drawsDepth(key.pass)) {
+  desc.DSVFormat = DXGI_FORMAT_D32_FLOAT;
+  if (key.pass == ScenePass::depth) {
     desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_GREATER};
     return gpu::createPipeline(device_, desc, "draw depth");
   }
 
-  desc.NumRenderTargets = 1;
-  desc.RTVFormats[0] = key.colourFormat;
   desc.DepthStencilState = {TRUE, key.writesDepth ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO,
                             key.pass == ScenePass::ghost ? D3D12_COMPARISON_FUNC_ALWAYS
                             : key.transparent            ? D3D12_COMPARISON_FUNC_GREATER_EQUAL
                                                          : D3D12_COMPARISON_FUNC_EQUAL};
+  if (key.pass == ScenePass::receivers) return gpu::createPipeline(device_, desc, "announce transparent surfaces");
+
+  desc.NumRenderTargets = 1;
+  desc.RTVFormats[0] = key.colourFormat;
   if (key.transparent || key.pass == ScenePass::ghost) {
     D3D12_RENDER_TARGET_BLEND_DESC& blend = desc.BlendState.RenderTarget[0];
     blend.BlendEnable = TRUE;

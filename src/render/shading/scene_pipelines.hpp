@@ -11,20 +11,28 @@
 
 namespace tessera::render {
 
-enum class ScenePass { depth, cascade, localShadow, shade, ghost };
+enum class ScenePass { depth, receivers, shade, ghost };
 
-/// The root parameters, in order. The depth pass has those before the light grid's.
+/// What a frame's shading needs beside the lights. A shader without one is faster, and faster to compile.
+struct ShadingExtras {
+  bool ambient = false;
+  bool shadows = false;
+
+  friend auto operator<=>(const ShadingExtras&, const ShadingExtras&) = default;
+};
+
+/// The root parameters, in order. The depth pass has those before the shadows', and the receivers' pass those too.
 enum RootParameter : UINT {
   rootFrame,
   rootBatchFeatures,
   rootSceneTable,
   rootTextures,
   rootSamplers,
+  rootShadowConstants,
+  rootShadowTable,
   rootGridConstants,
   rootGridTable,
   rootAmbientTable,
-  rootShadowConstants,
-  rootShadowTable,
 };
 
 /// The features of a batch's material and meshes together.
@@ -38,11 +46,10 @@ class ScenePipelines {
   explicit ScenePipelines(ID3D12Device* device);
 
   [[nodiscard]] ID3D12RootSignature* root(ScenePass pass) const {
-    return (pass == ScenePass::shade ? shadeRoot_ : depthRoot_).get();
+    return (pass == ScenePass::shade ? shadeRoot_ : pass == ScenePass::receivers ? receiverRoot_ : depthRoot_).get();
   }
-  /// `full` asks for a shader that has shadows and the environment.
   ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets,
-                           bool full);
+                           ShadingExtras extras);
   /// Lets go of the pipelines of custom shaders that are gone. Call it in each frame before get().
   void dropUnused(gpu::Context& context);
 
@@ -55,7 +62,7 @@ class ScenePipelines {
     bool doubleSided;
     bool transparent;
     bool writesDepth;
-    bool full;
+    ShadingExtras extras;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;
@@ -67,7 +74,7 @@ class ScenePipelines {
   [[nodiscard]] Ref<ID3D12PipelineState> create(const Key& key) const;
 
   ID3D12Device* device_;
-  Ref<ID3D12RootSignature> depthRoot_, shadeRoot_;
+  Ref<ID3D12RootSignature> depthRoot_, receiverRoot_, shadeRoot_;
   std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
   std::map<const MaterialShader*, std::weak_ptr<const MaterialShader>> shaders_;  // that the keys point to
 };

@@ -17,9 +17,18 @@
 #ifdef CUSTOM
 #include "custom.hlsli"
 #endif
-#ifdef FULL
+#if AMBIENT
 #include "ambient.hlsli"
-#include "render/shadows/shadows.hlsli"
+#endif
+#if SHADOWS
+#include "tessera/shadows.hlsli"
+#define LIGHTS TesseraVisibleLights
+#define OPAQUE_LIGHTS(position) tesseraVisibleLightsAt(position)
+#define TRANSPARENT_LIGHTS(input) tesseraVisibleTransparentLightsAt(input.position, input.clip)
+#else
+#define LIGHTS TesseraLightList
+#define OPAQUE_LIGHTS(position) tesseraLightsAt(position)
+#define TRANSPARENT_LIGHTS(input) tesseraTransparentLightsAt(input.position)
 #endif
 
 #if TIER == 4
@@ -30,79 +39,82 @@
 #define PREPARE_MODEL prepareBrdf
 #endif
 
+// Many of a list's lights lie behind the surface, and neighbouring pixels mostly agree on which.
+bool mayLight(MODEL model, TesseraIncomingLight light) {
+#if TIER == 4
+  return light.attenuation > 0;
+#else
+  return light.attenuation * dot(model.normal, light.direction) > 0;
+#endif
+}
+
 float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 #ifdef CUSTOM_RESPONSE
   return respond(surface, light);
-#elif TIER == 4
-  return light.colour * reflected(model, light);
 #else
-  // Many of a list's lights lie behind the surface, and neighbouring pixels mostly agree on which.
-  float3 colour = 0;
-  [branch] if (light.attenuation * dot(model.normal, light.direction) > 0) colour =
-      light.colour * reflected(model, light);
-  return colour;
+  return light.colour * reflected(model, light);
 #endif
 }
 
-#ifdef FULL
-// Sums the global lights' records up to `end`, and the shadowed lights that it takes off the end of the list.
-float3 litWithShadows(Surface surface, MODEL model, float3 pixel, uint end, inout TesseraLightList lights) {
-  ShadowReceiver receiver = (ShadowReceiver)0;
-  [branch] if (shadows.firstLight != frame.firstDirectionalLight) {
-    receiver = shadowReceiver(surface.position, eyePosition(pixel.xy, pixel.z), surface.toViewer, frame.forward);
-  }
-  const uint listed = takeShadowedLights(lights);
-  const uint firstGlobal = shadows.firstLight + shadows.localCount;
-  float3 sum = 0;
-  [loop] for (uint i = firstGlobal; i < end + listed; ++i) {
-    uint index = i;
-    [branch] if (i >= end) index = tesseraLightIndex(lights, lights.count + i - end);
-    TesseraIncomingLight light =
-        tesseraIncomingLight(lightRecords, index, i < min(end, frame.firstUnrangedLight) ? 0 : surface.position);
-    const bool faces = TIER == 4 || dot(surface.normal, light.direction) > 0;
-    [branch] if (index < frame.firstDirectionalLight && light.attenuation > 0 && faces) {
-      light.attenuation *= unshadowedShare(index - shadows.firstLight, receiver);
+#if SHADOWS
+
+void addLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
+  [loop] for (uint i = 0; i < lights.count; ++i) {
+    const TesseraVisibleLight listed = tesseraVisibleLight(lights, i);
+    TesseraIncomingLight light = tesseraIncomingLight(lightRecords, listed.index,
+                                                      listed.index < frame.firstDirectionalLight ? surface.position : 0);
+    [branch] if (mayLight(model, light)) {
+      float3 share = tesseraVisibility(lights, listed);
+#ifdef CUSTOM_RESPONSE
+      // A response finds the shadow in the attenuation, and only a tint in the colour.
+      light.attenuation *= largest(share);
+      share = any(share != share.r) ? share / largest(share) : 1;
+#endif
+      light.colour *= share;
+      sum += lit(surface, model, light);
     }
-    sum += lit(surface, model, light);
   }
-  return sum;
 }
+
+#else
+
+void addLight(inout float3 sum, Surface surface, MODEL model, TesseraIncomingLight light) {
+  float3 colour = 0;
+  [branch] if (mayLight(model, light)) colour = lit(surface, model, light);
+  sum += colour;
+}
+
+void addLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
+  uint i;
+  [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
+    addLight(sum, surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstGlobalPoint ? 0 : surface.position));
+  }
+  [loop] for (i = 0; i < lights.count; ++i) {
+    addLight(sum, surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
+  }
+}
+
 #endif
 
-// Exposed already, as the lights are. `pixel` is SV_Position.
-float3 radiance(Surface surface, float3 pixel, TesseraLightList lights) {
+// Exposed already, as the lights are.
+float3 radiance(Surface surface, LIGHTS lights) {
   float3 sum = surface.emissive * frame.exposure;
 #if TIER == 4
   sum *= 1 - coatWeightOf(surface);
 #endif
 #ifdef CUSTOM_RESPONSE
   [branch] if (frame.environmentScale > 0) sum += customAmbient(surface);
-#elif defined(FULL)
+#elif AMBIENT
   [branch] if (frame.environmentScale > 0) sum += ambient(surface);
 #endif
-  const MODEL model = PREPARE_MODEL(surface);
-  uint i;
-#if TIER == 4
-  sum += litWithShadows(surface, model, pixel, frame.endOfLights, lights);
-#else
-#ifdef FULL
-  sum += litWithShadows(surface, model, pixel, frame.firstDirectionalLight, lights);
-#endif
-  [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    sum +=
-        lit(surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstUnrangedLight ? 0 : surface.position));
-  }
-#endif
-  [loop] for (i = 0; i < lights.count; ++i) {
-    sum += lit(surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
-  }
+  addLights(sum, surface, PREPARE_MODEL(surface), lights);
   return sum;
 }
 
 // The views other than the lit one. The finishing pass gives them their colours.
-float3 diagnostic(Surface surface, TesseraLightList lights) {
+float3 diagnostic(Surface surface, LIGHTS lights) {
   const float relief = abs(dot(surface.normal, surface.toViewer));
-  const float count = lights.count + frame.endOfLights - frame.firstDirectionalLight;
+  const float count = lights.count + (SHADOWS ? 0 : frame.endOfLights - frame.firstDirectionalLight);
   return frame.show == showLights    ? float3(min(count, 65504), relief, 0)
          : frame.show == showDepth   ? dot(surface.position, frame.forward)
          : frame.show == showNormals ? 0.5 * surface.normal + 0.5
@@ -115,7 +127,7 @@ float3 meterReading(Surface surface, float3 colour) {
 }
 
 // Not yet multiplied by its alpha.
-float4 shaded(Surface surface, float3 pixel, TesseraLightList lights) {
+float4 shaded(Surface surface, LIGHTS lights) {
   float alpha = TRANSPARENT && has(featureBlend) ? saturate(surface.alpha) : 1;
   float3 colour;
   [branch] if (frame.show != showLit) {
@@ -127,13 +139,13 @@ float4 shaded(Surface surface, float3 pixel, TesseraLightList lights) {
     alpha *= 1 - frame.metering;
   }
   else {
-    colour = radiance(surface, pixel, lights);
+    colour = radiance(surface, lights);
     [branch] if (frame.metering != 0) colour = meterReading(surface, colour);
   }
   return float4(clamp(colour, frame.show == showDepth ? -frame.brightest : 0, frame.brightest), alpha);
 }
 
-Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
+Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
   Surface surface = surfaceAt(input, lights.depth, frontFace);
 #ifdef CUSTOM
   customize(surface, input);
@@ -144,9 +156,9 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 #if TRANSPARENT && TIER == 4
 
 [earlydepthstencil] Blend main(Varyings input, bool frontFace : SV_IsFrontFace) {
-  const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
+  const LIGHTS lights = TRANSPARENT_LIGHTS(input);
   const Surface surface = finalSurface(input, lights, frontFace);
-  float4 colour = shaded(surface, input.position.xyz, lights);
+  float4 colour = shaded(surface, lights);
   // Glass is in no depth pass, which would have cut it out.
   if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
   Blend blend = {colour.rgb, 1, 0, 0, 0, 0};
@@ -162,14 +174,14 @@ Surface finalSurface(Varyings input, TesseraLightList lights, bool frontFace) {
 #elif TRANSPARENT
 
 [earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
-  const TesseraLightList lights = tesseraTransparentLightsAt(input.position);
-  const float4 colour = shaded(finalSurface(input, lights, frontFace), input.position.xyz, lights);
+  const LIGHTS lights = TRANSPARENT_LIGHTS(input);
+  const float4 colour = shaded(finalSurface(input, lights, frontFace), lights);
   return float4(colour.rgb, 1) * colour.a;
 }
 
 #else
 
-float4 tesseraOpaqueColour(Varyings input, TesseraLightList lights, bool frontFace) {
+float4 tesseraOpaqueColour(Varyings input, LIGHTS lights, bool frontFace) {
   const Surface surface = finalSurface(input, lights, frontFace);
   // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
   // Lenient, so that no sample with depth goes without colour: for rounding, and more for a custom shader, whose
@@ -182,13 +194,13 @@ float4 tesseraOpaqueColour(Varyings input, TesseraLightList lights, bool frontFa
 #endif
     if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
   }
-  const float4 colour = shaded(surface, input.position.xyz, lights);
+  const float4 colour = shaded(surface, lights);
   // An alpha of 2 tells whoever adapts the exposure that it does not act on this pixel.
   return float4(tesseraStoredColour(colour.rgb, frame.toneMap), has(featureUnlit) ? 2 : 1) * colour.a;
 }
 
 [earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
-  const TesseraLightList lights = tesseraLightsAt(input.position);
+  const LIGHTS lights = OPAQUE_LIGHTS(input.position);
   float4 colour = 0;
   // Mesa's CPU driver also runs hidden quads, and can skip only a branch. Its loads give 0, the far plane, for all
   // but visible pixels. Derivatives need a quad to branch as one, so this is 0 only if all four depths are.

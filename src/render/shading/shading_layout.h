@@ -69,7 +69,7 @@ struct FrameConstants {
   float brightest;  // that the colour buffer holds
 
   uint firstDirectionalLight;
-  uint firstUnrangedLight;
+  uint firstGlobalPoint;
   uint endOfLights;
   uint samples;
 

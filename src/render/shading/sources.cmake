@@ -7,15 +7,30 @@ tessera_shader(tessera_renderer ghost shading/ghost.hlsl ps main)
 foreach(tier RANGE 0 4)
   tessera_shader(tessera_renderer vertex${tier} shading/vertex.hlsl vs main TIER=${tier})
 endforeach()
+tessera_shader(tessera_renderer receivers shading/receivers.hlsl ps main TIER=1)
+
+# The variants of the material shader, and a table of them for scene_pipelines.cpp.
+set(includes "")
+set(variants "")
 foreach(tier RANGE 1 4)
   tessera_shader(tessera_renderer alphaTest${tier} shading/alpha_test.hlsl ps main TIER=${tier})
-  tessera_shader(tessera_renderer shadeOpaque${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=0)
-  tessera_shader(tessera_renderer shadeTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1)
+  foreach(transparent 0 1)
+    foreach(ambient 0 1)
+      foreach(shadows 0 1)
+        if(tier EQUAL 4 AND NOT ambient)
+          continue()
+        endif()
+        set(name shade${tier}${transparent}${ambient}${shadows})
+        tessera_shader(tessera_renderer ${name} shading/shade.hlsl ps main
+          TIER=${tier} TRANSPARENT=${transparent} AMBIENT=${ambient} SHADOWS=${shadows})
+        string(APPEND includes "#include \"shaders/${name}.hpp\"\n")
+        string(APPEND variants " {{${tier}, ${transparent}, ${ambient}, ${shadows}}, shaders::${name}},")
+      endforeach()
+    endforeach()
+  endforeach()
 endforeach()
-foreach(tier RANGE 1 3)
-  tessera_shader(tessera_renderer fullOpaque${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=0 FULL=1)
-  tessera_shader(tessera_renderer fullTransparent${tier} shading/shade.hlsl ps main TIER=${tier} TRANSPARENT=1 FULL=1)
-endforeach()
+file(CONFIGURE OUTPUT "${tessera_BINARY_DIR}/generated/shaders/shade_variants.hpp"
+  CONTENT "#pragma once\n${includes}#define TESSERA_SHADE_VARIANTS${variants}\n")
 
 # Custom materials are compiled at run time, together with these sources.
 file(GLOB_RECURSE embedded RELATIVE "${tessera_SOURCE_DIR}" CONFIGURE_DEPENDS

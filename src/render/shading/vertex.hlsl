@@ -38,6 +38,7 @@ Varyings main(Vertex vertex) {
                cross(instance.rowX.xyz, instance.rowY.xyz));
   const float handedness = dot(instance.rowX.xyz, cofactors[0]) < 0 ? -1 : 1;
   output.normal = handedness * unit(mul(cofactors, vertex.normal.xyz));
+  output.clip = clipPosition.xyw;
   output.material = uint(instance.user) * materialRows;
 #endif
 #if TIER >= 2

@@ -213,7 +213,7 @@ void ComputeCulling::cullTriangles(gpu::Context& context, gpu::Timer& timer, con
                                    const DepthPyramid* pyramid) {
   if (!cullsTriangles_ || !draws.hasTriangleWork) return;
   const std::optional<TriangleBuffers> buffers =
-      gpuScene_.meshes.triangleBuffers(context, TrianglePool::view, poolIndices_);
+      gpuScene_.meshes.triangleBuffers(context, poolIndices_);
   if (!buffers) return;
   triangles_.cull(context.list(), context.clock(), view_, draws, *buffers, pyramid);
   timer.lap(context, "cull_triangles");

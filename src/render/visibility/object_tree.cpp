@@ -23,17 +23,15 @@ double girthOf(const Bounds<double>& box) {
 void ObjectTree::update(const Scene& scene) {
   const Changes objects = scene.objects().changesSince(objectCursor_);
   const Changes meshes = scene.meshes().changesSince(meshCursor_);
-  changedBounds_.clear();
-  changedSlots_.clear();
   members_.resize(scene.objects().slotCount());
   objectsOfMesh_.resize(scene.meshes().slotCount());
-  everythingChanged_ = objects.everything || meshes.everything;
-  for (std::size_t i = 0; i < objects.slots.size() && !everythingChanged_; ++i) {
+  bool afresh = objects.everything || meshes.everything;
+  for (std::size_t i = 0; i < objects.slots.size() && !afresh; ++i) {
     follow(scene, objects.slots[i]);
     // Objects that arrive in a row make a chain, down which each further one would have to go.
-    everythingChanged_ = tooDeep_;
+    afresh = tooDeep_;
   }
-  if (everythingChanged_) {
+  if (afresh) {
     rebuild(scene);
     return;
   }
@@ -102,7 +100,6 @@ void ObjectTree::build(std::uint32_t index, std::span<Item> items, std::uint32_t
 
 void ObjectTree::follow(const Scene& scene, std::uint32_t slot) {
   Member& member = members_[slot];
-  noteChange(slot);
   if (member.generation != scene.objects().handle(slot).generation) {
     if (member.leaf != none) remove(slot);
     enrol(scene, slot);
@@ -111,14 +108,7 @@ void ObjectTree::follow(const Scene& scene, std::uint32_t slot) {
     member.bounds = paddedBounds(scene, scene.objects()[slot]);
     refitFrom(member.leaf);
   }
-  noteChange(slot);
   ++editsSinceBuilt_;
-}
-
-void ObjectTree::noteChange(std::uint32_t slot) {
-  if (members_[slot].leaf == none) return;
-  changedBounds_.push_back(members_[slot].bounds);
-  changedSlots_.push_back(slot);
 }
 
 void ObjectTree::enrol(const Scene& scene, std::uint32_t slot) {

@@ -28,22 +28,9 @@ class ObjectTree {
   [[nodiscard]] const Bounds<double>& bounds() const { return nodes_[0].bounds; }
   [[nodiscard]] const Bounds<double>& boundsOf(std::uint32_t slot) const { return members_[slot].bounds; }
 
-  /// The old and new boxes of what the last update moved, added, removed or deformed, unless that was everything.
-  [[nodiscard]] std::span<const Bounds<double>> changedBounds() const { return changedBounds_; }
-  /// The object of each of those boxes.
-  [[nodiscard]] std::span<const std::uint32_t> changedSlots() const { return changedSlots_; }
-  [[nodiscard]] bool everythingChanged() const { return everythingChanged_; }
-
-  /// Calls `visit(slot, fork)` for each object whose box, and whose branches' boxes, `enter` accepts.
+  /// Calls `visit(slot, fork, held)` for each object whose box, and whose branches' boxes, `enter` accepts.
   /// `fork` is the depth at which its branch leaves that of the object visited before it.
-  template <class Enter, class Visit>
-  void walk(const Enter& enter, const Visit& visit) const {
-    walk(
-        enter, [](const Bounds<double>&) { return false; },
-        [&](std::uint32_t slot, std::uint32_t fork, bool /*held*/) { visit(slot, fork); });
-  }
-
-  /// The same, but tests nothing within a branch whose box `holds` accepts, and tells `visit(slot, fork, held)` so.
+  /// It tests nothing within a branch whose box `holds` accepts, and `held` says so.
   template <class Enter, class Holds, class Visit>
   void walk(const Enter& enter, const Holds& holds, const Visit& visit) const {
     std::uint32_t fork = 0;
@@ -90,7 +77,6 @@ class ObjectTree {
   void rebuild(const Scene& scene);
   void build(std::uint32_t index, std::span<Item> items, std::uint32_t depth);
   void follow(const Scene& scene, std::uint32_t slot);
-  void noteChange(std::uint32_t slot);
   void enrol(const Scene& scene, std::uint32_t slot);
   void insert(std::uint32_t slot);
   void remove(std::uint32_t slot);
@@ -102,9 +88,6 @@ class ObjectTree {
   std::vector<Node> nodes_{1};
   std::vector<Member> members_;
   std::vector<std::vector<std::uint32_t>> objectsOfMesh_;
-  std::vector<Bounds<double>> changedBounds_;
-  std::vector<std::uint32_t> changedSlots_;
-  bool everythingChanged_ = true;
   bool tooDeep_ = false;
   double girth_ = 0;  // of all nodes: what a walk costs grows with it
   double girthWhenBuilt_ = 0;

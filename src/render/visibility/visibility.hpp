@@ -40,10 +40,6 @@ class Visibility {
 
   [[nodiscard]] std::uint64_t trianglesInScene() const { return order_.triangles(); }
 
-  /// After update(). It is brought up to date in the frames that ask for it, and its changes are those since
-  /// the last such frame.
-  const ObjectTree& tree(const Scene& scene);
-
   /// After update(). All that is drawn from `view` lies within these pixels.
   Viewport reach(const Scene& scene, const FrameView& view);
 
@@ -65,6 +61,8 @@ class Visibility {
     std::uint64_t serial;
   };
 
+  /// It is brought up to date in the frames that ask for it.
+  const ObjectTree& tree(const Scene& scene);
   [[nodiscard]] Occlusion chooseMode(const FrameClock& clock, const Scene& scene, const Camera& camera,
                                      const RenderSettings& settings);
   [[nodiscard]] bool continues(const Camera& camera);

@@ -1,0 +1,105 @@
+// A caster's triangles in the world, and how they stand to a light. Rays and beams share this. Not for hosts.
+#ifndef TESSERA_RAYS_FACES_HLSLI
+#define TESSERA_RAYS_FACES_HLSLI
+
+#include "tessera/rays/surfaces.hlsli"
+
+// A ShadowLight for each light.
+Buffer<float4> tesseraShadowLights : register(t5, TESSERA_SHADOW_SPACE);
+
+// For tesseraTowards.
+float4 tesseraPlaceOf(float4 light) {
+  return float4(light.xyz, light.w > 0 ? 1 : 0);
+}
+
+struct TesseraPair {
+  float3 a;
+  float3 b;
+  float3 c;
+  float3 d;
+  float size;  // its largest coordinate
+};
+
+float3 tesseraPlaced(TesseraPlacing placing, float3 v) {
+  precise float3 position =
+      float3(tesseraDot(placing.axes[0], v), tesseraDot(placing.axes[1], v), tesseraDot(placing.axes[2], v)) +
+      placing.offset;
+  return position;
+}
+
+TesseraPair tesseraPairAt(TesseraPlacing placing, uint link) {
+  const float4 a = tesseraSlotRow(link, 0);
+  const float4 b = tesseraSlotRow(link, 1);
+  const float4 c = tesseraSlotRow(link, 2);
+  TesseraPair pair;
+  pair.a = tesseraPlaced(placing, a.xyz);
+  pair.b = tesseraPlaced(placing, b.xyz);
+  pair.c = tesseraPlaced(placing, c.xyz);
+  pair.d = tesseraPlaced(placing, float3(a.w, b.w, c.w));
+  pair.size = tesseraLargest(max(max(abs(pair.a), abs(pair.b)), max(abs(pair.c), abs(pair.d))));
+  return pair;
+}
+
+// How far from where it was drawn rounding may have put it.
+float tesseraRoundingOf(TesseraPlacing placing, TesseraPair pair) {
+  precise float rounding = tesseraTriangleRounding * mad(tesseraLargest(placing.offset), 0.125, pair.size);
+  return rounding;
+}
+
+// How far from its plane a smooth triangle's shading may lean: the sine, tripled. 0 for a flat one.
+float tesseraBendOf(uint link) {
+  return float((link >> tesseraSlotBits) & 15) / 16;
+}
+
+struct TesseraFace {
+  float3 normal;      // on the light's side
+  float lightHeight;  // above the plane; for a directional light, the sine
+  float span;         // the largest extent of an edge
+  float thinness;     // that squared, over twice the area
+  bool counterClockwise;
+  bool cameraWithLight;  // on the same side
+  bool edgeOn;           // it has no area, or the light lies in its plane, so it casts nothing
+};
+
+TesseraFace tesseraFaceOf(float3 a, float3 b, float3 c, float4 light) {
+  TesseraFace face;
+  face.span = tesseraLargest(max(abs(b - a), abs(c - a)));
+  const float scale = tesseraScaleFor(face.span);
+  const float3 across = tesseraCross((b - a) * scale, (c - a) * scale);
+  const float areaSquared = tesseraDot(across, across);
+  face.thinness = rsqrt(max(areaSquared, 1e-30));
+  precise float3 normal = across * face.thinness;
+  const float height = tesseraDot(normal, tesseraTowards(light, a));
+  precise float slack =
+      tesseraTriangleRounding * mad(tesseraDot(abs(normal), abs(a)), light.w, 8 * tesseraLargest(light.xyz));
+  face.counterClockwise = height > 0;
+  face.normal = face.counterClockwise ? normal : -normal;
+  face.lightHeight = abs(height);
+  face.cameraWithLight = tesseraDot(face.normal, tesseraTowards(tesseraShadows.camera, a)) > 0;
+  face.edgeOn = !(areaSquared > 1e-30 && face.lightHeight > slack);
+  return face;
+}
+
+// A light shines out of the glowing thing that holds it. And it shines in through the back of a one-sided surface
+// that the camera looks in through too, as into a doll's house; but a lamp's housing and a room around the camera
+// stay shut.
+bool tesseraLetsThrough(TesseraPlacing placing, uint flags, TesseraFace face, float4 light) {
+  const bool seesBack = face.counterClockwise == ((placing.surface & tesseraMirrored) != 0);
+  const bool glows = (flags & tesseraSurfaceGlows) != 0;
+  const bool lookedThrough = (flags & tesseraSurfaceOneSided) != 0 && face.cameraWithLight;
+  bool through = false;
+  [branch] if (seesBack && (glows || lookedThrough)) {
+    precise float3 centre = asfloat(tesseraInstances[placing.instance + 4].xyz) + placing.offset;
+    const float3 halfSize = asfloat(tesseraInstances[placing.instance + 5].xyz);
+    // Generous, as a light is often placed just behind the panel or lens that stands for it.
+    const float scale = tesseraScaleFor(tesseraLargest(halfSize));
+    precise float3 beyond = max(abs(light.xyz - centre) - halfSize, 0) * (5 * scale);
+    const bool holdsLight =
+        light.w != 0 && tesseraDot(beyond, beyond) <= tesseraDot(halfSize * scale, halfSize * scale);
+    const bool holdsCamera = tesseraShadows.camera.w != 0 && all(abs(tesseraShadows.camera.xyz - centre) < halfSize);
+    through = holdsLight ? glows : lookedThrough && !holdsCamera;
+  }
+  return through;
+}
+
+#endif

@@ -1,0 +1,198 @@
+// What reaches a point from a light. The answer depends on the triangles alone, never on the hierarchy or the
+// order in which they are found. Not for hosts.
+#ifndef TESSERA_RAYS_RAY_HLSLI
+#define TESSERA_RAYS_RAY_HLSLI
+
+#include "tessera/rays/faces.hlsli"
+
+// A point that lies less than this many radii under a surface that the camera sees lit is a point of that surface.
+static const float tesseraAcneRadii = 3;
+// A smooth triangle further than this many spans times its bend is too far to belong to a terminator.
+static const float tesseraTerminatorSpans = 4;
+
+struct TesseraRay {
+  TesseraStart start;
+  float4 light;
+  float3 along;  // these three are of unit length
+  float3 right;
+  float3 up;
+  float end;
+};
+
+TesseraRay tesseraRayOf(TesseraStart start, float4 light) {
+  const float3 way = tesseraTowards(light, start.position);
+  const float scale = tesseraScaleFor(tesseraLargest(way));
+  const float lengthSquared = max(tesseraDot(way * scale, way * scale), 1e-30);
+  precise float3 along = way * scale * rsqrt(lengthSquared);
+  const float3 across = abs(along.x) > abs(along.z) ? float3(-along.y, along.x, 0) : float3(0, -along.z, along.y);
+  precise float3 right = across * rsqrt(max(tesseraDot(across, across), 1e-30));
+  const TesseraRay ray = {start, light, along, right, tesseraCross(along, right),
+                          light.w != 0 ? tesseraDot(way, along) : 1e37};
+  return ray;
+}
+
+// All of these add up in any order.
+struct TesseraHits {
+  uint3 halvings;  // in 4,096ths
+  uint flags;
+};
+
+static const uint tesseraBlocked = 1;
+// At the terminator of a smooth mesh, a facet turns from the light before its shading does. A ray from there dips in
+// through its own facet and comes out through one nearby, and neither counts. Each flag is for a triangle that the
+// light sees clockwise; the next bit is for the other way round.
+static const uint tesseraGrazed = 2;
+static const uint tesseraGrazedOwn = 8;
+
+// Whether the ray, which runs through (0, 0), is on the left of an edge. Of two triangles that share the edge,
+// exactly one gets it (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013).
+bool tesseraIsLeft(float2 from, float2 to) {
+  precise float2 products = from * to.yx;
+  return products.x != products.y ? products.x > products.y : to.y != from.y ? to.y > from.y : to.x > from.x;
+}
+
+// Where the ray passes a triangle, whose corners are given in the ray's frame. One that passes within `radius` of an
+// edge counts as a hit on its `rim`, which closes the cracks between meshes.
+bool tesseraPasses(float3 x, float3 y, float radius, out float3 weights, out bool rim) {
+  const bool left = tesseraIsLeft(float2(x.x, y.x), float2(x.y, y.y));
+  rim = left != tesseraIsLeft(float2(x.y, y.y), float2(x.z, y.z)) ||
+        left != tesseraIsLeft(float2(x.z, y.z), float2(x.x, y.x));
+  precise float3 areas = abs(mad(x.yzx, y.zxy, -(y.yzx * x.zxy))) + 1e-35;
+  precise float3 shares = areas * (1 / (areas.x + areas.y + areas.z));
+  bool passes = true;
+  [branch] if (rim) {
+    precise float3 dx = x.yzx - x;
+    precise float3 dy = y.yzx - y;
+    precise float3 s = saturate(-mad(x, dx, y * dy) / max(mad(dx, dx, dy * dy), 1e-35));
+    precise float3 nearX = mad(dx, s, x);
+    precise float3 nearY = mad(dy, s, y);
+    precise float3 gaps = mad(nearX, nearX, nearY * nearY);
+    const float least = min(gaps.x, min(gaps.y, gaps.z));
+    shares = gaps.x == least   ? float3(1 - s.x, s.x, 0)
+             : gaps.y == least ? float3(0, 1 - s.y, s.y)
+                               : float3(s.z, 0, 1 - s.z);
+    passes = least <= radius * radius;
+  }
+  weights = shares;
+  return passes;
+}
+
+// `height` is the start's, above the face.
+void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing, TesseraFace face, TesseraPoint at,
+                  float height, bool own, bool rim) {
+  const uint flags = tesseraFlagsOf(placing);
+  [branch] if (!tesseraLetsThrough(placing, flags, face, ray.light)) {
+    float3 passing = 0;
+    [branch] if ((flags & tesseraSurfaceSolid) == 0) passing = tesseraPassingAt(placing, flags, at);
+    [branch] if (tesseraLargest(passing) < 1.0 / 4096) {
+      const float bend = tesseraBendOf(at.link);
+      const float sine = tesseraDot(face.normal, ray.along);
+      const bool grazed = sine < bend && abs(height) < bend * face.span * tesseraTerminatorSpans;
+      const uint marks = tesseraGrazed | (own && 2 * sine < bend ? tesseraGrazedOwn : 0);
+      hits.flags |= grazed ? marks << (face.counterClockwise ? 1 : 0) : tesseraBlocked;
+    }
+    else if (!own && !rim) {
+      hits.halvings = min(hits.halvings + uint3(mad(log2(clamp(passing, 1e-7, 1)), -4096, 0.5)), 1u << 20);
+    }
+  }
+}
+
+void tesseraCrossPair(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing, uint link) {
+  const TesseraPair pair = tesseraPairAt(placing, link);
+  precise float radius = ray.start.radius + tesseraRoundingOf(placing, pair);
+  const float scale = tesseraScaleFor(pair.size + tesseraLargest(ray.start.position));
+  precise float3 a = pair.a - ray.start.position;
+  precise float3 b = pair.b - ray.start.position;
+  precise float3 c = pair.c - ray.start.position;
+  precise float3 d = pair.d - ray.start.position;
+  const float3 right = ray.right * scale;
+  const float3 up = ray.up * scale;
+  const float4 x = float4(tesseraDot(a, right), tesseraDot(b, right), tesseraDot(c, right), tesseraDot(d, right));
+  const float4 y = float4(tesseraDot(a, up), tesseraDot(b, up), tesseraDot(c, up), tesseraDot(d, up));
+
+  // A quick and generous look at both triangles.
+  const float4 edges = x * y.yzwx - y * x.yzwx;
+  const float diagonal = x.z * y.x - y.z * x.x;
+  const float4 reach = abs(x) + abs(y);
+  const float slack = 3 * radius * scale * max(max(reach.x, reach.y), max(reach.z, reach.w));
+  const bool first = min(min(edges.x, edges.y), diagonal) >= -slack || max(max(edges.x, edges.y), diagonal) <= slack;
+  const bool second = min(min(edges.z, edges.w), -diagonal) >= -slack || max(max(edges.z, edges.w), -diagonal) <= slack;
+
+  [loop] for (uint left = (first ? 1u : 0u) | (second && any(pair.d != pair.a) ? 2u : 0u); left != 0;
+              left &= left - 1) {
+    TesseraPoint at = {link, (left & 1) == 0, 0, 0, 0};
+    const TesseraFace face = tesseraFaceOf(pair.a, at.second ? pair.c : pair.b, at.second ? pair.d : pair.c, ray.light);
+    const float height = -tesseraDot(face.normal, a);
+    // The start is on the camera's side of its own surface and of those beside it, whatever rounding says.
+    [branch] if (!face.edgeOn && height <= radius * (face.cameraWithLight ? -tesseraAcneRadii : 1)) {
+      bool rim;
+      const bool passes =
+          tesseraPasses(at.second ? x.xzw : x.xyz, at.second ? y.xzw : y.xyz, radius * scale, at.weights, rim);
+      const float t = tesseraBetween(float3(tesseraDot(a, ray.along), tesseraDot(at.second ? c : b, ray.along),
+                                            tesseraDot(at.second ? d : c, ray.along)),
+                                     at);
+      [branch] if (passes && t >= (face.cameraWithLight ? radius : -radius) && t <= ray.end + radius) {
+        const bool own = -height <= mad(radius, tesseraAcneRadii, ray.start.lift);
+        tesseraCount(hits, ray, placing, face, at, height, own, rim);
+      }
+    }
+  }
+}
+
+TesseraShaft tesseraWorldShaftOf(TesseraRay ray) {
+  const float pad =
+      1.5 * ray.start.radius + tesseraBoxRounding * tesseraLargest(ray.start.position) + tesseraShadows.anchorRounding;
+  return tesseraShaftOf(ray.start.position + tesseraShadows.originFromAnchor, pad, ray.along, 0);
+}
+
+TesseraShaft tesseraShaftIn(TesseraEntry entry, TesseraRay ray) {
+  const float pad = 1.5 * ray.start.radius + tesseraBoxRounding * tesseraLargest(ray.start.position) + entry.rounding;
+  return tesseraShaftOf(mul(entry.meshFromWorld, ray.start.position - entry.placing.offset),
+                        mul(abs(entry.meshFromWorld), pad.xxx), mul(entry.meshFromWorld, ray.along), 0);
+}
+
+// The tint of the light that arrives. Looks only under links `listed.x` to `listed.y` of TESSERA_CANDIDATES,
+// if that is defined and there are any.
+uint tesseraTrace(TesseraStart start, float4 light, uint2 listed) {
+  const TesseraRay ray = tesseraRayOf(start, light);
+  TesseraHits hits = (TesseraHits)0;
+  TesseraPlacing placing = (TesseraPlacing)0;
+  TesseraWalk walk = (TesseraWalk)0;
+  uint2 stack[tesseraStackSize];
+  walk.siblings = listed.x < listed.y ? 0 : tesseraRoots();
+  walk.shaft = tesseraWorldShaftOf(ray);
+  walk.end = ray.end * 1.0001;
+  [loop] while ((hits.flags & tesseraBlocked) == 0) {
+#ifdef TESSERA_CANDIDATES
+    [branch] if (!tesseraHasSiblings(walk) && walk.height == 0 && listed.x < listed.y) {
+      walk.siblings = tesseraAlone(TESSERA_CANDIDATES[listed.x]);
+      ++listed.x;
+    }
+#endif
+    uint link;
+    TESSERA_NEXT_LEAF(walk, stack, link, false);
+    [branch] if (tesseraKindOf(link) == tesseraPairTag) {
+      tesseraCrossPair(hits, ray, placing, link);
+    }
+    else if (link == tesseraNoLink) {
+      if (listed.x >= listed.y) break;
+    }
+    else if (link == tesseraWorldLink) {
+      walk.shaft = tesseraWorldShaftOf(ray);
+    }
+    else {
+      const TesseraEntry entry = tesseraEntryAt(link);
+      placing = entry.placing;
+      walk.shaft = tesseraShaftIn(entry, ray);
+      [branch] if (tesseraKindOf(link) == tesseraEntryTag) {
+        TESSERA_DESCEND(walk, stack, entry);
+      }
+    }
+  }
+  const bool grazed = (hits.flags & 3 * tesseraGrazed) != 0;
+  const bool dipped = (hits.flags & 3 * tesseraGrazed) == 3 * tesseraGrazed && (hits.flags & 3 * tesseraGrazedOwn) != 0;
+  const uint3 roots = uint3(mad(exp2(float3(hits.halvings) * (-0.5 / 4096)), 1023, 0.5));
+  return (hits.flags & tesseraBlocked) != 0 || (grazed && !dipped) ? 0 : roots.x | roots.y << 10 | roots.z << 20;
+}
+
+#endif

@@ -1,0 +1,23 @@
+// Shares a loop out among the host's threads.
+#pragma once
+
+#include <algorithm>
+#include <tessera/casters.hpp>
+
+namespace tessera::rays {
+
+inline void forEachJob(const ParallelFor& threads, std::size_t count, const std::function<void(std::size_t)>& job) {
+  if (threads && count > 1) return threads(count, job);
+  for (std::size_t index = 0; index < count; ++index) job(index);
+}
+
+/// Calls `visit(index)` for each below `count`, in runs that are long enough to be worth a thread.
+template <class Visit>
+void forEachIndex(const ParallelFor& threads, std::size_t count, const Visit& visit) {
+  constexpr std::size_t run = 16384;
+  forEachJob(threads, (count + run - 1) / run, [&](std::size_t job) {
+    for (std::size_t index = job * run; index < std::min(count, (job + 1) * run); ++index) visit(index);
+  });
+}
+
+}  // namespace tessera::rays

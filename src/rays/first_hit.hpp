@@ -1,0 +1,13 @@
+// A ray on the CPU, through the hierarchy that the GPU walks.
+#pragma once
+
+#include <optional>
+
+#include "rays/caster_store.hpp"
+
+namespace tessera::rays {
+
+/// See Casters::firstHit. The instances have been settled.
+std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end);
+
+}  // namespace tessera::rays

@@ -1,0 +1,29 @@
+// The sizes of ShadowTracer's pools. A first frame has no statistics, and is often the only one, so they start
+// generous; after that they follow what frames wanted.
+#pragma once
+
+#include <array>
+#include <tessera/shadow_tracer.hpp>
+
+#include "rays/kernel_layout.h"
+#include "tessera/rays/shadow_layout.h"
+
+namespace tessera::rays {
+
+using Counters = std::array<std::uint32_t, hlsl::tracerCounterCount>;
+
+struct PoolSizes {
+  std::uint64_t entries = 0;
+  std::uint64_t shadows = 0;
+  std::uint64_t candidates = 0;
+  std::uint64_t fragments = 0;
+  std::uint64_t transparentPatches = 0;
+};
+
+PoolSizes wantedIn(const Counters& counters);
+PoolSizes guessedFor(const ShadowInput& input, const hlsl::TesseraShadowLayout& layout, std::uint32_t lights);
+/// `sizes`, with room to spare for what was `wanted`, at least `least`, and no more than buffers can hold.
+PoolSizes grown(PoolSizes sizes, const PoolSizes& wanted, const PoolSizes& least,
+                const hlsl::TesseraShadowLayout& layout);
+
+}  // namespace tessera::rays

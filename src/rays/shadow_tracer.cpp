@@ -1,0 +1,295 @@
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <tessera/shadow_tracer.hpp>
+
+#include "gpu/check.hpp"
+#include "gpu/platform.hpp"
+#include "gpu/readback.hpp"
+#include "lights/light_input.hpp"
+#include "rays/caster_store.hpp"
+#include "rays/pools.hpp"
+#include "rays/survey.hpp"
+#include "rays/view_layout.hpp"
+#include "shaders/copyDepth.hpp"
+#include "shaders/copyDepthMultisampled.hpp"
+#include "shaders/gatherFragments.hpp"
+#include "shaders/listPatches.hpp"
+#include "shaders/shortenLists.hpp"
+#include "shaders/traceBeams.hpp"
+#include "shaders/traceRays.hpp"
+
+#include <cstdio>
+namespace tessera { inline std::function<void(const char*)> debugLap; }
+#define LAP(x) context_.list(); if (debugLap) debugLap(x)
+#define DUMP(c) if (getenv("DUMP") && result.frame) { for (auto v : c) fprintf(stderr, "%u ", v); fprintf(stderr, "\n"); }
+namespace tessera {
+namespace {
+
+using gpu::divideUp, gpu::float4s, gpu::uint4s, gpu::uints;
+using rays::sceneViewCount;
+
+static_assert(sizeof(ShadowLight) == 16, "shaders read it as a float4");
+
+constexpr UINT gridViewCount = 2;
+constexpr std::uint64_t mostGroups = 65535;
+
+gpu::DepthInfo check(const ShadowInput& input) {
+  gpu::validate(input.view);
+  const gpu::DepthInfo depth = gpu::describeDepth(input.depth, input.view.viewport);
+  gpu::require(depth.samples <= 8, "shadows are traced for at most 8 samples a pixel");
+  gpu::require(std::isfinite(input.origin[0] + input.origin[1] + input.origin[2]), "the origin is not finite");
+  gpu::require(input.transparentLayers >= 0.0F && input.lightsPerPixel >= 0.0F, "a guess must not be negative");
+  return depth;
+}
+
+gpu::Binding layersOf(gpu::Resource& texture) {
+  gpu::Binding binding = gpu::texture(texture);
+  binding.view.kind = gpu::ViewDesc::Kind::array;
+  return binding;
+}
+
+std::uint64_t twoWordsAt(const rays::Counters& counters, std::uint32_t first) {
+  return counters[first] | std::uint64_t{counters[first + 1]} << 32U;
+}
+
+}  // namespace
+
+class ShadowTracer::Passes {
+ public:
+  Passes(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
+      : context_(device, descriptors, descriptorCount),
+        copyDepth_{gpu::Kernel(device, shaders::copyDepth, 1, 2, "copy depth"),
+                   gpu::Kernel(device, shaders::copyDepthMultisampled, 1, 2, "copy multisampled depth")},
+        listPatches_(device, shaders::listPatches, 2, 5, "list the patches' lights", {sceneViewCount, gridViewCount}),
+        traceBeams_(device, shaders::traceBeams, 1, 4, "trace beams", {sceneViewCount}),
+        traceRays_(device, shaders::traceRays, 4, 3, "trace rays", {sceneViewCount}),
+        shortenLists_(device, shaders::shortenLists, 2, 3, "drop hidden lights", {sceneViewCount}),
+        chosenPoolEntries_(poolEntries) {}
+
+  ShadowReceivers begin(ID3D12GraphicsCommandList* list, const FrameClock& clock, rays::CasterStore& casters,
+                        const ShadowInput& input) {
+    const gpu::DepthInfo depth = check(input);
+    const std::uint32_t lightCount = checkedLightCount(input.lights.size(), input.lightBuffer, sizeof(ShadowLight));
+    context_.begin(list, clock);
+    const gpu::Marker marker(list, "Tessera: prepare shadows");
+    casters_ = nullptr;
+    casters.upload(context_);
+    layout_ = rays::layoutOf(input, depth, casters.instances.anchor());
+    layout_.rootTags = casters.rootTags();
+    trace_ = {.lightCount = lightCount,
+              .everyRay = input.everyRay ? 1U : 0U};
+    sizePools(input);
+    reserve();
+    takeLights(input);
+    constants_ = context_.constants(layout_);
+
+    const auto [columns, rows] = layout_.cellCount;
+    context_.dispatch(copyDepth_[depth.samples > 1 ? 1 : 0], constants_, {gpu::texture(input.depth, 0, 1)},
+                      {layersOf(nearnesses_), uints(counters_)}, {columns / 4, rows / 4, layout_.shadowRows});
+    if (layout_.fragmentCapacity != 0) context_.fill(receivers_, 0, 0, receiverWords());
+    const ShadowReceivers receivers{
+        constants_, context_.table({layersOf(nearnesses_)},
+                                   {uints(receivers_), uint4s(fragments_), uints(fragmentSamples_)}, gpu::shaderRead)};
+    context_.list();
+    casters_ = &casters;
+    return receivers;
+  }
+
+  HiddenLights findHidden(ID3D12GraphicsCommandList* list) {
+    resume(list);
+    if (trace_.everyRay != 0 || trace_.lightCount == 0 || trace_.hidden.sets != 0) return hidden();
+    const gpu::Marker marker(list, "Tessera: find hidden lights");
+    if (!survey_) survey_.emplace(context_.device());
+    trace_.hidden = survey_->record(context_, {layout_, scene(), trace_.lightCount, receivers_, counters_, bounds_});
+    context_.transition(survey_->words, gpu::computeRead);
+    context_.list();
+    return hidden();
+  }
+
+  ShadowGrid trace(ID3D12GraphicsCommandList* list, const LightGrid& lightGrid) {
+    gpu::require(lightGrid.constants != 0, "trace() needs the LightGrid that LightCuller::cull() gave");
+    resume(list);
+    const gpu::Marker marker(list, "Tessera: trace shadows");
+    const gpu::Constants constants = context_.constants(trace_);
+    const gpu::Borrowed grid{lightGrid.constants, lightGrid.table};
+    const gpu::Borrowed casters = scene();
+    const gpu::Groups cells{divideUp(layout_.cellCount[0], 8), divideUp(layout_.cellCount[1], 8)};
+    if (layout_.fragmentCapacity != 0) {
+      if (!gather_) {
+        gather_ = gpu::Kernel(context_.device(), shaders::gatherFragments, 2, 4, "gather transparent fragments",
+                              {sceneViewCount, gridViewCount});
+      }
+      context_.dispatch(*gather_, constants, {uints(receivers_), uint4s(fragments_)},
+                        {uints(fragmentSamples_), float4s(transparentNearnesses_), uints(patches_), uints(counters_)},
+                        cells, {casters, grid});
+    }
+    context_.dispatch(listPatches_, constants,
+                      {float4s(transparentNearnesses_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
+                      {uints(patches_), float4s(bounds_), uints(lists_), uints(shadows_), uints(counters_)},
+                      {cells.x, cells.y, 2 + divideUp(trace_.transparentPatches, 64 * cells.x * cells.y)},
+                      {casters, grid});
+    LAP("list");
+    context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
+                      {uints(shadows_), uints(queue_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
+                      {casters});
+    LAP("beams");
+    context_.dispatch(traceRays_, constants,
+                      {uints(queue_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
+                      {uints(shadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
+    LAP("rays");
+    const auto patches = static_cast<std::uint32_t>(patchCount());
+    context_.dispatch(shortenLists_, constants, {uint4s(shadows_), float4s(bounds_)},
+                      {uints(patches_), uints(lists_), uints(counters_)},
+                      {hlsl::patchesInDispatchRow / 256, divideUp(patches, hlsl::patchesInDispatchRow)}, {casters});
+    readback_.record(context_, counters_);
+
+    rays::CasterStore& store = *std::exchange(casters_, nullptr);
+    const ShadowGrid result{
+        constants_, context_.table({layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords),
+                                    uint4s(store.surfaces.records), uint4s(store.surfaces.texels), lights_,
+                                    uint4s(patches_), uints(lists_), uint4s(shadows_), uints(receivers_),
+                                    uint4s(fragments_), uints(fragmentSamples_)},
+                                   {}, gpu::shaderRead)};
+    context_.list();
+    return result;
+  }
+
+  [[nodiscard]] ShadowStatistics statistics(std::uint64_t completedFrame) const {
+    rays::Counters counters{};
+    ShadowStatistics result{.frame = readback_.newest(completedFrame, counters)};
+    result.lightsPerPixel = static_cast<double>(twoWordsAt(counters, hlsl::counterListLengths)) /
+                            std::max(counters[hlsl::counterSamples], 1U);
+    result.beams = counters[hlsl::counterBeams];
+    result.rays = twoWordsAt(counters, hlsl::counterRays);
+    result.poolRanOut = counters[hlsl::counterRanOut] != 0;
+    DUMP(counters);
+    return result;
+  }
+
+ private:
+  void resume(ID3D12GraphicsCommandList* list) {
+    gpu::require(casters_ != nullptr, "call ShadowTracer::begin() first, once for each trace()");
+    context_.begin(list, context_.clock());
+  }
+
+  [[nodiscard]] std::uint64_t cellCount() const { return std::uint64_t{layout_.cellCount[0]} * layout_.cellCount[1]; }
+  [[nodiscard]] std::uint64_t patchCount() const { return 2 * cellCount() + trace_.transparentPatches; }
+  [[nodiscard]] std::uint64_t receiverWords() const { return hlsl::tesseraFragmentCounters + (2 + 16) * cellCount(); }
+
+  void sizePools(const ShadowInput& input) {
+    rays::Counters counters{};
+    readback_.newest(context_.clock().completed, counters);
+    const std::uint64_t chosen = chosenPoolEntries_;
+    const rays::PoolSizes least = chosen != 0 || input.everyRay ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen}
+                                                                : rays::guessedFor(input, layout_, trace_.lightCount);
+    pools_ = rays::grown(pools_, rays::wantedIn(counters), least, layout_);
+
+    const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+    trace_.entryUnits = narrow(pools_.entries / hlsl::entryUnit);
+    trace_.shadowUnits = narrow(pools_.shadows / hlsl::entryUnit);
+    trace_.candidateWords = narrow(pools_.candidates);
+    trace_.beamGroups = narrow(std::clamp<std::uint64_t>(trace_.shadowUnits, 1, std::min(cellCount(), mostGroups)));
+    trace_.rayGroups = narrow(std::min(cellCount(), mostGroups));
+    if (input.transparentLayers == 0.0F || input.everyRay || receiverWords() > gpu::mostBufferElements) return;
+    layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
+    layout_.firstPixelWord = narrow(hlsl::tesseraFragmentCounters + 2 * cellCount());
+    trace_.transparentPatches = narrow(pools_.transparentPatches);
+  }
+
+  void reserve() {
+    const std::uint64_t fragments = layout_.fragmentCapacity;
+    const std::uint64_t rows = layout_.shadowRows;
+    context_.reserve(counters_, sizeof(rays::Counters), "shadow counters");
+    context_.reserve(patches_, 16 * patchCount(), "patches");
+    context_.reserve(bounds_, 16 * hlsl::boundRows * patchCount(), "patch bounds");
+    context_.reserve(lists_, 4 * pools_.entries, "visible lights");
+    context_.reserve(shadows_, 16 * rows * pools_.shadows, "shadows");
+    context_.reserve(queue_, 4 * pools_.shadows, "shadows that need rays");
+    context_.reserve(candidates_, 4 * pools_.candidates, "candidates for rays");
+    context_.reserve(receivers_, fragments != 0 ? 4 * receiverWords() : 0, "transparent receivers");
+    context_.reserve(fragments_, 16 * fragments, "transparent fragments");
+    context_.reserve(fragmentSamples_, 4 * fragments, "transparent fragments' samples");
+    context_.reserve(transparentNearnesses_, 16 * 16 * rows * trace_.transparentPatches, "transparent patches");
+
+    constexpr std::array formats{DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32G32_FLOAT, DXGI_FORMAT_R32G32B32A32_FLOAT};
+    const std::array shape{layout_.cellCount[0], layout_.cellCount[1], layout_.samples};
+    if (nearnesses_ && shape == nearnessShape_) return;
+    context_.retire(std::move(nearnesses_));
+    nearnesses_ = gpu::createTexture(context_.device(),
+                                     {.width = 4 * shape[0],
+                                      .height = 4 * shape[1],
+                                      .format = formats.at(std::min(layout_.samples / 2, 2U)),
+                                      .flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS,
+                                      .layers = static_cast<std::uint16_t>(rows)},
+                                     "the samples' nearness");
+    nearnessShape_ = shape;
+  }
+
+  void takeLights(const ShadowInput& input) {
+    if (input.lightBuffer.count != 0) {
+      lights_ = float4s(input.lightBuffer.buffer, input.lightBuffer.first);
+      return;
+    }
+    context_.reserve(uploadedLights_, input.lights.size_bytes(), "shadow lights");
+    std::ranges::copy(input.lights, context_.write<ShadowLight>(uploadedLights_, 0, input.lights.size()).begin());
+    lights_ = float4s(uploadedLights_);
+  }
+
+  gpu::Borrowed scene() {
+    return {constants_, context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords),
+                                        uint4s(casters_->surfaces.records), uint4s(casters_->surfaces.texels), lights_},
+                                       {}, gpu::shaderRead)};
+  }
+
+  [[nodiscard]] HiddenLights hidden() const {
+    if (trace_.hidden.sets == 0) return {};
+    return {survey_->words.get(), trace_.lightCount, layout_.viewportSize,
+            std::bit_cast<std::array<std::uint32_t, 4>>(trace_.hidden)};
+  }
+
+  gpu::Context context_;
+  std::array<gpu::Kernel, 2> copyDepth_;
+  gpu::Kernel listPatches_, traceBeams_, traceRays_, shortenLists_;
+  std::optional<gpu::Kernel> gather_;
+  std::optional<rays::Survey> survey_;
+  gpu::Readback readback_{sizeof(rays::Counters)};
+  std::uint32_t chosenPoolEntries_;
+  rays::PoolSizes pools_;
+
+  // Of the view between begin() and trace().
+  rays::CasterStore* casters_ = nullptr;
+  hlsl::TesseraShadowLayout layout_{};
+  hlsl::TraceConstants trace_{};
+  gpu::Constants constants_ = 0;
+  gpu::Binding lights_;
+
+  std::array<std::uint32_t, 3> nearnessShape_{};
+  gpu::Resource nearnesses_, uploadedLights_, counters_, patches_, bounds_, lists_, shadows_, queue_, candidates_;
+  gpu::Resource receivers_, fragments_, fragmentSamples_, transparentNearnesses_;
+};
+
+ShadowTracer::ShadowTracer(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
+    : passes_(std::make_unique<Passes>(device, descriptors, poolEntries)) {}
+ShadowTracer::ShadowTracer(ShadowTracer&&) noexcept = default;
+ShadowTracer& ShadowTracer::operator=(ShadowTracer&&) noexcept = default;
+ShadowTracer::~ShadowTracer() = default;
+
+ShadowReceivers ShadowTracer::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock, Casters& casters,
+                                    const ShadowInput& input) {
+  return passes_->begin(list, clock, casters.store(), input);
+}
+
+HiddenLights ShadowTracer::findHidden(ID3D12GraphicsCommandList* list) {
+  return passes_->findHidden(list);
+}
+
+ShadowGrid ShadowTracer::trace(ID3D12GraphicsCommandList* list, const LightGrid& grid) {
+  return passes_->trace(list, grid);
+}
+
+ShadowStatistics ShadowTracer::statistics(std::uint64_t completedFrame) const {
+  return passes_->statistics(completedFrame);
+}
+
+}  // namespace tessera
