@@ -118,16 +118,19 @@ uint traceBeam(Bound bound, float4 light, out uint count) {
   // Whatever stops the whole beam lies on its middle line, so once it gives up listing it looks only there.
   bool lists = true;
   bool needsShaft = true;
-  float width = 0;
+  const float width = smallNodeWidths * tesseraLargest(halfSizeOf(bound.halfAxes));
+  float3 stretch = 1;  // from the present space to the world
   [loop] while (verdict != beamStopped) {
     [branch] if (needsShaft) {
       float3 centre = bound.centre + tesseraShadows.originFromAnchor;
       float3 direction = along;
       float3 halfSize = halfSizeOf(bound.halfAxes);
       float3 padding = pad + tesseraShadows.anchorRounding;
+      stretch = 1;
       [branch] if (space != tesseraWorldLink) {
         const TesseraEntry entry = tesseraEntryAt(space);
         placing = entry.placing;
+        stretch = max(max(abs(placing.axes[0]), abs(placing.axes[1])), abs(placing.axes[2]));
         centre = mul(entry.meshFromWorld, bound.centre - placing.offset);
         direction = mul(entry.meshFromWorld, along);
         halfSize = halfSizeOf(mul(bound.halfAxes, transpose(entry.meshFromWorld)));
@@ -139,11 +142,10 @@ uint traceBeam(Bound bound, float4 light, out uint count) {
       }
       halfSize = lists ? halfSize : 0;
       walk.shaft = tesseraShaftOf(centre, halfSize + padding, direction, halfSize * light.w);
-      width = smallNodeWidths * tesseraLargest(halfSize);
     }
 
     uint link;
-    TESSERA_NEXT_LEAF(walk, stack, link, lists && children.size < width * (1 - children.t * light.w));
+    TESSERA_NEXT_LEAF(walk, stack, link, lists && tesseraLargest(children.size * stretch) < width * (1 - children.t * light.w));
     if (link == tesseraNoLink) break;
     needsShaft = tesseraKindOf(link) >= tesseraEntryTag;
     [branch] if (needsShaft) {

@@ -143,7 +143,7 @@ float4 tesseraBytes(uint word) {
 
 struct TesseraChildren {
   uint2 siblings;  // those that the shaft meets
-  float size;      // of their node
+  float3 size;     // of their node
   float t;         // about where
 };
 
@@ -165,7 +165,7 @@ TesseraChildren tesseraChildrenMet(TesseraWalk walk, uint node) {
   }
   const uint met = (enter.x > leave.x ? 0u : 0xFFu) | (enter.y > leave.y ? 0u : 0xFF00u) |
                    (enter.z > leave.z ? 0u : 0xFF0000u) | (enter.w > leave.w ? 0u : 0xFF000000u);
-  const TesseraChildren children = {node + low.w, high.w & met, 255 * tesseraLargest(steps), enter.x};
+  const TesseraChildren children = {node + low.w, high.w & met, 255 * steps, enter.x};
   return children;
 }
 
