@@ -13,6 +13,7 @@
 #include <span>
 #include <tessera/casters.hpp>
 #include <tessera/light_culler.hpp>
+#include <tessera/predication.hpp>
 
 namespace tessera {
 
@@ -60,6 +61,9 @@ struct ShadowGrid {
 
   D3D12_GPU_VIRTUAL_ADDRESS constants = 0;  ///< A root constant buffer view.
   D3D12_GPU_DESCRIPTOR_HANDLE table{};      ///< `viewCount` shader resource views.
+  /// Set if shaders have rays left to trace, as a pool ran out. It has no buffer where that cannot happen.
+  /// Draws that it does not call for may use the far faster shaders of TESSERA_SHADOWS_ARE_TRACED.
+  Predicate raysLeft;
 };
 
 struct ShadowStatistics {

@@ -34,12 +34,10 @@ void tesseraAddReceiver(float4 position, float3 centroidClip) {
     InterlockedMax(tesseraNewReceivers[range], ends.x);
     InterlockedMax(tesseraNewReceivers[range + 1], ends.y);
 
-    // Neighbouring tiles turn the counters round, so that a thin line does not use the same few all along.
-    const uint2 tile = pixel / 16;
-    const uint counter = (16 * pixel.y + pixel.x % 16 + 53 * tile.x + 101 * tile.y) % tesseraFragmentCounters;
+    const uint counter = tesseraFragmentCounterOf(pixel);
     uint count;
     InterlockedAdd(tesseraNewReceivers[counter], 1, count);
-    [branch] if (count + 1 < tesseraShadows.fragmentCapacity / tesseraFragmentCounters) {
+    [branch] if (tesseraHasRoomFor(count + 1)) {
       const uint fragment = (count + 1) * tesseraFragmentCounters + counter;
       uint next;
       InterlockedExchange(tesseraNewReceivers[tesseraNewestFragmentWord(pixel)], fragment, next);

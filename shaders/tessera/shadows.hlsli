@@ -8,6 +8,10 @@
 //
 // Bind the LightGrid as light_grid.hlsli says, ShadowGrid::constants at b0 and ShadowGrid::table from t0, both in
 // space2. To choose another space, define TESSERA_SHADOW_SPACE before the include.
+//
+// If a pool runs out, tesseraVisibility traces the missing rays. That code takes so many registers that it slows
+// a shader down even where it never runs. Define TESSERA_SHADOWS_ARE_TRACED for a variant without it, and let
+// ShadowGrid::raysLeft choose between the two.
 #ifndef TESSERA_SHADOWS_HLSLI
 #define TESSERA_SHADOWS_HLSLI
 
@@ -29,8 +33,12 @@ struct TesseraVisibleLights {
   bool untraced;
   bool transparent;
   uint2 pixel;
-  uint samples;  // a bit for each of the pixel's that is the fragment's
   float3 plane;
+  uint samples;     // a bit for each of the pixel's that is the fragment's
+  uint firstBit;    // the pixel's, in its patch
+  uint2 bits;       // the fragment's, in its row of a shadow
+  uint rowOffset;   // from an entry to that row
+  float perSquare;  // what a sample adds, for each unit of a tint's square
 };
 
 struct TesseraVisibleLight {
@@ -38,33 +46,7 @@ struct TesseraVisibleLight {
 
   uint tint;  // as a shadow has these
   uint2 bits;
-  uint row;
 };
-
-// A fragment's coverage may include samples that a nearer surface hides. Its own lie on its plane.
-void tesseraFindSamples(inout TesseraVisibleLights lights, float lowestOfNearer, out bool nearer) {
-  const uint present = (1u << tesseraShadows.samples) - 1;
-  const float4 first = tesseraNearnesses.Load(int4(lights.pixel, 0, 0));
-  float4 firstGaps =
-      abs(first - tesseraNearnessesOn(lights.plane, tesseraShadows.firstSamplesX, tesseraShadows.firstSamplesY));
-  firstGaps.y = tesseraShadows.samples > 1 ? firstGaps.y : firstGaps.x;
-  firstGaps.zw = tesseraShadows.samples > 2 ? firstGaps.zw : firstGaps.xy;
-  float4 lastGaps = firstGaps;
-  uint sky = tesseraAtLeast(tesseraShadows.farNearness, first);
-  uint near = tesseraAtLeast(first, lowestOfNearer);
-  [branch] if (tesseraShadows.samples > 4) {
-    const float4 last = tesseraNearnesses.Load(int4(lights.pixel, 1, 0));
-    lastGaps = abs(last - tesseraNearnessesOn(lights.plane, tesseraShadows.lastSamplesX, tesseraShadows.lastSamplesY));
-    sky |= tesseraAtLeast(tesseraShadows.farNearness, last) << 4;
-    near |= tesseraAtLeast(last, lowestOfNearer) << 4;
-  }
-  const float4 gaps = min(firstGaps, lastGaps);
-  const float most = min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)) + tesseraPlaneSlack(lights.plane);
-  uint own = (tesseraAtLeast(most, firstGaps) | tesseraAtLeast(most, lastGaps) << 4) & present & ~sky;
-  own = own != 0 ? own : present & ~sky;
-  nearer = (own & near) != 0 || own == 0;
-  lights.samples = nearer ? own & near : own;
-}
 
 TesseraVisibleLights tesseraNoLightsOn(float2 pixel, float3 plane) {
   TesseraVisibleLights lights = (TesseraVisibleLights)0;
@@ -73,10 +55,55 @@ TesseraVisibleLights tesseraNoLightsOn(float2 pixel, float3 plane) {
   return lights;
 }
 
+void tesseraTakeSamples(inout TesseraVisibleLights lights, uint samples) {
+  lights.samples = samples;
+  lights.firstBit = tesseraPlaceInCell(lights.pixel) << tesseraShadows.sampleShift;
+  const uint bits = samples << (lights.firstBit % 32);
+  lights.bits = (lights.firstBit & 32) != 0 ? uint2(0, bits) : uint2(bits, 0);
+  lights.rowOffset = lights.firstBit / 64 - tesseraEntryIsShadow;
+  // A little more, so that a share comes to exactly 1 where nothing is missing.
+  lights.perSquare = 1.000001 / (1023 * 1023) / float(max(countbits(samples), 1));
+}
+
 void tesseraTakeList(inout TesseraVisibleLights lights, uint2 record) {
   lights.offset = record.x;
   lights.count = record.y & tesseraPatchLengthMask;
+#ifndef TESSERA_SHADOWS_ARE_TRACED
   lights.untraced = (record.y & tesseraPatchUntraced) != 0;
+#endif
+}
+
+// A fragment's coverage may include samples that a nearer surface hides. Its own lie on its plane. Returns those of
+// them that are in the cell's nearer cluster, or else the others.
+uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out bool nearer) {
+  const float4 first = tesseraNearnesses.Load(int4(pixel, 0, 0));
+  uint own = 1;
+  nearer = first.x >= lowestOfNearer;
+  [branch] if (tesseraShadows.samples > 1) {
+    const float4 firstGaps =
+        abs(first - tesseraNearnessesOn(plane, tesseraShadows.firstSamplesX, tesseraShadows.firstSamplesY));
+    float4 last = first;
+    float4 lastGaps = firstGaps;
+    [branch] if (tesseraShadows.samples > 4) {
+      last = tesseraNearnesses.Load(int4(pixel, 1, 0));
+      lastGaps = abs(last - tesseraNearnessesOn(plane, tesseraShadows.lastSamplesX, tesseraShadows.lastSamplesY));
+    }
+    const float4 gaps = min(firstGaps, lastGaps);
+    const float most = min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)) + tesseraPlaneSlack(plane);
+    own = tesseraAtLeast(most, firstGaps);
+    [branch] if (tesseraShadows.samples > 4) own |= tesseraAtLeast(most, lastGaps) << 4;
+    own &= (1u << tesseraShadows.samples) - 1;
+    const float4 lowest = min(first, last);
+    nearer = true;
+    [branch] if (min(min(lowest.x, lowest.y), min(lowest.z, lowest.w)) < lowestOfNearer) {
+      const uint near = tesseraAtLeast(first, lowestOfNearer) | tesseraAtLeast(last, lowestOfNearer) << 4;
+      const uint sky = tesseraAtLeast(tesseraShadows.farNearness, first) | tesseraAtLeast(tesseraShadows.farNearness, last) << 4;
+      own = ((own & ~sky) != 0 ? own : (1u << tesseraShadows.samples) - 1) & ~sky;
+      nearer = (own & near) != 0 || own == 0;
+      own &= nearer ? near : own;
+    }
+  }
+  return own;
 }
 
 TesseraVisibleLights tesseraVisibleLightsOn(float2 pixel, float3 plane) {
@@ -85,11 +112,11 @@ TesseraVisibleLights tesseraVisibleLightsOn(float2 pixel, float3 plane) {
   uint4 record = tesseraPatches[first];
   [branch] if ((record.y & tesseraPatchUneven) != 0) {
     bool nearer;
-    tesseraFindSamples(lights, asfloat(record.z), nearer);
+    tesseraTakeSamples(lights, tesseraOwnSamples(lights.pixel, plane, asfloat(record.z), nearer));
     [branch] if (!nearer) record = tesseraPatches[first + 1];
   }
   tesseraTakeList(lights, record.xy);
-  lights.depth = clamp(lights.plane.x, asfloat(record.z), asfloat(record.w)) * tesseraShadows.depthSign;
+  lights.depth = clamp(plane.x, asfloat(record.z), asfloat(record.w)) * tesseraShadows.depthSign;
   return lights;
 }
 
@@ -99,35 +126,58 @@ TesseraVisibleLights tesseraVisibleLightsAt(float4 position) {
   return tesseraVisibleLightsOn(position.xy, tesseraPlaneOf(position));
 }
 
-// The same for a transparent surface. The arguments are tesseraAddReceiver's, and a fragment that was not announced
-// there gets the same result, more slowly.
-TesseraVisibleLights tesseraVisibleTransparentLightsAt(float4 position, float3 centroidClip) {
-  TesseraVisibleLights lights = tesseraNoLightsOn(position.xy, tesseraPlaneOf(position));
-  const TesseraLightList listed = tesseraTransparentLightsAt(position);
-  lights.transparent = true;
-  lights.depth = listed.depth;
-  lights.samples = tesseraSamplesInFront(lights.pixel, lights.plane, tesseraCoverageOf(position, centroidClip));
-  uint2 record = uint2(listed.offset, listed.count | tesseraPatchUntraced);
-  uint next = 0;
-  [branch] if (tesseraShadows.fragmentCapacity != 0) next = tesseraReceivers[tesseraNewestFragmentWord(lights.pixel)];
-  [loop] while (next != 0) {
+// The announced fragment that is most like this one, as its samples and its patch; 0 if there is none. They differ
+// only for a helper lane, or where a driver moves centroids away from the samples that fail the depth test.
+uint tesseraAnnouncedLike(uint2 pixel, float3 plane, uint samples, out bool same) {
+  uint best = 0;
+  float leastGap = 1e30;
+  same = false;
+  [loop] for (uint next = tesseraReceivers[tesseraNewestFragmentWord(pixel)]; next != 0 && !same;) {
     const uint4 fragment = tesseraFragments[next];
-    [branch] if (all(fragment.xyz == asuint(lights.plane))) {
+    const float3 gaps = abs(asfloat(fragment.xyz) - plane);
+    const float gap = gaps.x + gaps.y + gaps.z;
+    [branch] if (gap <= leastGap) {
       const uint placed = tesseraFragmentSamples[next];
-      [branch] if ((lights.samples & ~placed) == 0 && placed >> 8 != 0) {
-        record = tesseraPatches[2 * tesseraShadows.cellCount.x * tesseraShadows.cellCount.y + (placed >> 8) - 1].xy;
-        break;
-      }
+      same = gap == 0 && (samples & ~placed) == 0;
+      best = same || gap < leastGap || (placed & 255) < (best & 255) ? placed : best;
+      leastGap = gap;
     }
     next = fragment.w;
   }
+  return best;
+}
+
+// The same for a transparent surface, with the arguments of tesseraAddReceiver.
+TesseraVisibleLights tesseraVisibleTransparentLightsAt(float4 position, float3 centroidClip) {
+  TesseraVisibleLights lights = tesseraNoLightsOn(position.xy, tesseraPlaneOf(position));
+  const TesseraLightList listed = tesseraTransparentLightsAt(position);
+  uint samples = tesseraSamplesInFront(lights.pixel, lights.plane, tesseraCoverageOf(position, centroidClip));
+  uint2 record = uint2(listed.offset, listed.count | tesseraPatchUntraced);
+  [branch] if (tesseraShadows.fragmentCapacity != 0) {
+    bool same;
+    const uint placed = tesseraAnnouncedLike(lights.pixel, lights.plane, samples, same);
+    bool announced = true;
+#ifndef TESSERA_SHADOWS_ARE_TRACED
+    announced = same || tesseraHasRoomFor(tesseraReceivers[tesseraFragmentCounterOf(lights.pixel)]);
+#endif
+    [branch] if (announced) {
+      samples = same ? samples : placed & 255;
+      record.y = placed != 0 ? record.y : 0;
+      [branch] if (placed >> 8 != 0) {
+        record = tesseraPatches[2 * tesseraShadows.cellCount.x * tesseraShadows.cellCount.y + (placed >> 8) - 1].xy;
+      }
+    }
+  }
+  tesseraTakeSamples(lights, samples);
   tesseraTakeList(lights, record);
+  lights.transparent = true;
+  lights.depth = listed.depth;
   return lights;
 }
 
 // The list's i-th light.
 TesseraVisibleLight tesseraVisibleLight(TesseraVisibleLights lights, uint i) {
-  TesseraVisibleLight light = {0, tesseraShadowNone, 0, 0, 0};
+  TesseraVisibleLight light = {0, tesseraShadowNone, 0, 0};
   [branch] if (lights.untraced) {
     light.index = tesseraGridIndices[lights.offset + i];
     light.tint = tesseraShadowUntraced;
@@ -135,8 +185,7 @@ TesseraVisibleLight tesseraVisibleLight(TesseraVisibleLights lights, uint i) {
   else {
     light.index = tesseraPatchLists[lights.offset + i];
     [branch] if (light.index >= tesseraEntryIsShadow) {
-      light.row = (light.index - tesseraEntryIsShadow) * tesseraShadows.shadowRows;
-      const uint4 shadow = tesseraPatchShadows[light.row];
+      const uint4 shadow = tesseraPatchShadows[light.index + lights.rowOffset];
       light.index = shadow.x;
       light.tint = shadow.y;
       light.bits = shadow.zw;
@@ -145,44 +194,45 @@ TesseraVisibleLight tesseraVisibleLight(TesseraVisibleLights lights, uint i) {
   return light;
 }
 
+// If not, its visibility is 1.
+bool tesseraMayBeShadowed(TesseraVisibleLight light) {
+  return light.tint < tesseraShadowNone;
+}
+
 uint3 tesseraSquaresOf(uint tint) {
   const uint3 roots = (tint >> uint3(0, 10, 20)) & 1023;
   return roots * roots;
 }
 
-// The share of a light's red, green and blue that arrives, averaged over the fragment's samples. If the tracer's
-// pools have run out it traces rays, so ask only for a light that reaches the surface.
+uint tesseraTintOfSample(TesseraVisibleLights lights, TesseraVisibleLight light, uint index) {
+  uint tint = tesseraWhite;
+#ifndef TESSERA_SHADOWS_ARE_TRACED
+  [branch] if (light.tint == tesseraShadowUntraced) {
+    const float4 source = tesseraShadowLights[light.index];
+    const float nearness =
+        lights.transparent ? tesseraNearnessOn(lights.plane, index) : tesseraNearnessAt(lights.pixel, index);
+    [branch] if (source.w != 0) tint = tesseraTrace(tesseraStartOf(lights.pixel, index, nearness), tesseraPlaceOf(source), 0);
+  }
+#endif
+  [branch] if (light.tint == tesseraShadowTinted) tint = tesseraPatchLists[light.bits.x + lights.firstBit + index];
+  return tint;
+}
+
+// The share of a light's red, green and blue that arrives, averaged over the fragment's samples. It may have to trace
+// rays, so ask only for a light that reaches the surface.
 float3 tesseraVisibility(TesseraVisibleLights lights, TesseraVisibleLight light) {
   float3 share = 1;
-  [branch] if (light.tint < tesseraShadowNone) {
-    const uint firstBit = tesseraPlaceInCell(lights.pixel) * tesseraShadows.samples;
-    uint3 sum = 0;
-    [branch] if (light.tint < tesseraShadowTinted) {
-      [branch] if (firstBit >= 64) light.bits = tesseraPatchShadows[light.row + 1].xy;
-      const uint seeing = ((firstBit & 32) != 0 ? light.bits.y : light.bits.x) >> (firstBit % 32);
-      sum = countbits(seeing & lights.samples) * tesseraSquaresOf(light.tint);
-    }
-    else {
-      [loop] for (uint left = lights.samples; left != 0; left &= left - 1) {
-        const uint index = firstbitlow(left);
-        uint tint = tesseraWhite;
-        [branch] if (light.tint < tesseraShadowUntraced) {
-          tint = tesseraPatchLists[light.bits.x + firstBit + index];
-        }
-        else {
-          const float4 source = tesseraShadowLights[light.index];
-          const float nearness =
-              lights.transparent ? tesseraNearnessOn(lights.plane, index) : tesseraNearnessAt(lights.pixel, index);
-          [branch] if (source.w != 0) {
-            tint = tesseraTrace(tesseraStartOf(lights.pixel, index, nearness), tesseraPlaceOf(source), 0);
-          }
-        }
-        sum += tesseraSquaresOf(tint);
+  [branch] if (tesseraMayBeShadowed(light)) {
+    const uint seeing = countbits((light.bits.x & lights.bits.x) | (light.bits.y & lights.bits.y));
+    float3 squares = seeing * (1023 * 1023);
+    [branch] if (light.tint != tesseraWhite) {
+      uint3 sum = light.tint < tesseraShadowTinted ? seeing * tesseraSquaresOf(light.tint) : 0;
+      [loop] for (uint left = light.tint < tesseraShadowTinted ? 0 : lights.samples; left != 0; left &= left - 1) {
+        sum += tesseraSquaresOf(tesseraTintOfSample(lights, light, firstbitlow(left)));
       }
+      squares = sum;
     }
-    // Exactly 1 where nothing is missing.
-    const uint whole = countbits(lights.samples) * (1023 * 1023);
-    share = min(float3(sum) * (1.000001 / float(max(whole, 1))), 1);
+    share = saturate(squares * lights.perSquare);
   }
   return share;
 }

@@ -23,11 +23,6 @@ Bound loadBound(Buffer<float4> bounds, uint index) {
   bounds[boundRows * (index) + 2] = float4(bound.halfAxes[1], bound.radii.y); \
   bounds[boundRows * (index) + 3] = float4(bound.halfAxes[2], 0)
 
-// How far a linear function strays from its value at the centre.
-float spreadOf(Bound bound, float3 gradient) {
-  return dot(abs(mul(bound.halfAxes, gradient)), 1);
-}
-
 float3 halfSizeOf(float3x3 halfAxes) {
   return abs(halfAxes[0]) + abs(halfAxes[1]) + abs(halfAxes[2]);
 }

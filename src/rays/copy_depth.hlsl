@@ -1,4 +1,5 @@
 // Copies the depth buffer's samples as nearness, so that a pixel shader can read them while it tests against them.
+// Two samples are stored twice.
 #include "kernel.hlsli"
 
 #if MULTISAMPLED
@@ -17,8 +18,8 @@ ConstantBuffer<TesseraShadowLayout> layout : register(b0);
   if (all(group == 0) && index < tracerCounterCount) counters[index] = 0;
   float4 four = layout.farNearness;
   [unroll] for (uint i = 0; i < (MULTISAMPLED ? 4 : 1); ++i) {
-    [branch] if (all(thread.xy < layout.viewportSize) && i < layout.samples) {
-      four[i] = LOAD_DEPTH(thread.xy + layout.viewportOrigin, 4 * thread.z + i) * layout.depthSign;
+    [branch] if (all(thread.xy < layout.viewportSize)) {
+      four[i] = LOAD_DEPTH(thread.xy + layout.viewportOrigin, (4 * thread.z + i) & (layout.samples - 1)) * layout.depthSign;
     }
   }
   nearnesses[thread] = four;

@@ -38,7 +38,7 @@ void fillPatch(uint2 corner, uint leader, float3 plane) {
   const float thickness =
       patchThicknessPixels * 256 * tesseraShadows.snapMetres * inverseW / tesseraShadows.metresPerNearness;
   [loop] for (uint place = 0; place < 16; ++place) {
-    const float2 away = float2(place % 4, place / 4) - float2(leader % 4, leader / 4);
+    const float2 away = float2(tesseraPixelInCell(place)) - float2(tesseraPixelInCell(leader));
     float4 first = noSample;
     float4 last = noSample;
     uint taken = 0;
@@ -69,7 +69,7 @@ void fillPatch(uint2 corner, uint leader, float3 plane) {
     const uint record = 4 * (opaquePatchCount() + patch);
     patches[record] = list.x;
     patches[record + 1] = list.y;
-    patches[record + 2] = tesseraCellIndex(corner);
+    patches[record + 2] = corner.x | corner.y << 16;
   }
 }
 
@@ -78,7 +78,7 @@ void fillPatch(uint2 corner, uint leader, float3 plane) {
   uint place;
   [loop] for (place = thread; all(group == 0) && place < tesseraFragmentCounters; place += 64) {
     InterlockedMax(counters[counterFullestFragments], receivers[place]);
-    if (receivers[place] >= max(tesseraShadows.fragmentCapacity / tesseraFragmentCounters, 1)) counters[counterRanOut] = 1;
+    if (receivers[place] != 0 && !tesseraHasRoomFor(receivers[place])) counters[counterRanOut] = 1;
   }
   if (any(cell >= tesseraShadows.cellCount)) return;
   if (receivers[tesseraFragmentCounters + 2 * tesseraCellIndex(4 * cell)] == 0) return;

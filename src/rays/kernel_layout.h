@@ -7,24 +7,26 @@
 TESSERA_LAYOUT_BEGIN
 
 #define TRACER_THREADS 64
+#define PACKET_THREADS 32
 
 // A box around points from which rays start is four float4s. See bounds.hlsli.
 static const uint boundRows = 4;
 
 // The words of the counter buffer. Those of pools count what was wanted, which may be more than there is room for.
-static const uint counterEntries = 0;  // in units of entryUnit, as is the next, so that neither can wrap
-static const uint counterShadows = 1;
-static const uint counterCandidates = 2;
-static const uint counterTransparentPatches = 3;
-static const uint counterFullestFragments = 4;
-static const uint counterQueued = 5;
-static const uint counterSamples = 6;
-static const uint counterListLengths = 7;  // two words, as is the next
-static const uint counterRays = 9;
-static const uint counterShadowsGiven = 11;  // the end of the units that found room
-static const uint counterBeams = 12;
-static const uint counterRanOut = 13;
-static const uint counterOpenRegions = 14;  // one for each level
+static const uint counterRanOut = 0;  // with the next, a predicate
+static const uint counterEntries = 2;  // in units of entryUnit, as is the next, so that neither can wrap
+static const uint counterShadows = 3;
+static const uint counterCandidates = 4;
+static const uint counterTransparentPatches = 5;
+static const uint counterFullestFragments = 6;
+static const uint counterShadowsGiven = 7;  // the end of the units that found room
+static const uint counterBeams = 8;
+static const uint counterJobs = 9;
+static const uint counterQueued = 10;
+static const uint counterSamples = 11;
+static const uint counterListLengths = 12;  // two words, as is the next
+static const uint counterRays = 14;
+static const uint counterOpenRegions = 16;  // one for each level
 static const uint mostLevels = 7;
 static const uint tracerCounterCount = counterOpenRegions + mostLevels;
 
@@ -42,9 +44,12 @@ struct TraceConstants {
   uint transparentPatches;
   uint everyRay;
   uint beamGroups;
+  uint packetGroups;
+
   uint rayGroups;
+  uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(TraceConstants, 48)
+TESSERA_LAYOUT_SIZE(TraceConstants, 64)
 
 // A region of level n is 4^n cells wide, so a tile is one of level 1.
 struct RegionConstants {

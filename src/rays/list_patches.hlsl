@@ -2,6 +2,7 @@
 // that the survey left open. A shadow starts as its light and its patch.
 #include "kernel.hlsli"
 // These need the constants.
+#include "jobs.hlsli"
 #include "patches.hlsli"
 #include "tessera/light_grid.hlsli"
 #include "tessera/rays/faces.hlsli"
@@ -15,11 +16,11 @@ RWBuffer<uint> lists : register(u2);
 RWBuffer<uint> shadows : register(u3);
 RWBuffer<uint> counters : register(u4);
 
-// The threads of a group take shadows in turn, so that neighbouring beams have the same light, and walk together.
 groupshared uint groupEntries;
 groupshared uint groupShadows;
 groupshared uint firstEntry;
 groupshared uint nextShadow;
+groupshared uint leastOpenLight[3];
 
 static const uint lightHidden = 0;
 static const uint lightSeen = 1;
@@ -44,10 +45,37 @@ void allocateForGroup() {
   const uint first = allocate(counters, counterShadows, units, trace.shadowUnits);
   if (first != noRoom && units != 0) InterlockedMax(counters[counterShadowsGiven], first + units);
   const bool fits = entries != noRoom && first != noRoom;
-  if (!fits) counters[counterRanOut] = 1;
+  if (!fits || trace.everyRay != 0) counters[counterRanOut] = 1;
   if (fits && groupShadows != 0) InterlockedAdd(counters[counterBeams], groupShadows);
   firstEntry = fits ? entries * entryUnit : noRoom;
   nextShadow = first * entryUnit;
+}
+
+// The group goes through the open lights together, so that neighbouring beams have the same light and walk alike.
+// All threads must come here.
+void writeList(Patch patch, uint index, uint2 listed, uint next, uint lane) {
+  uint open = noRoom;
+  [loop] for (uint round = 0;; round = (round + 1) % 3) {
+    [loop] for (; open == noRoom && listed.x < listed.y; ++listed.x) {
+      const uint light = tesseraGridIndices[listed.x];
+      const uint state = stateOf(patch, light);
+      if (state == lightSeen) lists[next++] = light;
+      if (state == lightOpen) open = light;
+    }
+    if (open != noRoom) InterlockedMin(leastOpenLight[round], open);
+    if (lane == 0) leastOpenLight[(round + 1) % 3] = noRoom;
+    GroupMemoryBarrierWithGroupSync();
+    const uint least = leastOpenLight[round];
+    if (least == noRoom) break;
+    [branch] if (open == least) {
+      uint shadow;
+      InterlockedAdd(nextShadow, 1, shadow);
+      [loop] for (uint row = 0; row < tesseraShadows.shadowRows; ++row) shadows[recordWords() * shadow + 4 * row] = open;
+      shadows[recordWords() * shadow + 1] = index;
+      lists[next++] = shadow * tesseraShadows.shadowRows | tesseraEntryIsShadow;
+      open = noRoom;
+    }
+  }
 }
 
 [numthreads(8, 8, 1)] void main(uint3 thread : SV_DispatchThreadID, uint3 group : SV_GroupID,
@@ -55,6 +83,7 @@ void allocateForGroup() {
   if (lane == 0) {
     groupEntries = 0;
     groupShadows = 0;
+    leastOpenLight[0] = noRoom;
   }
   GroupMemoryBarrierWithGroupSync();
 
@@ -102,27 +131,17 @@ void allocateForGroup() {
   GroupMemoryBarrierWithGroupSync();
   const uint end = firstShadow == noRoom * entryUnit ? 0 : (groupShadows + entryUnit - 1) / entryUnit * entryUnit;
   [loop] for (i = (traced ? groupShadows : 0) + lane; i < end; i += 64) {
-    shadows[4 * tesseraShadows.shadowRows * (firstShadow + i) + 1] = noRoom;
+    shadows[recordWords() * (firstShadow + i) + 1] = noRoom;
   }
+  [branch] if (traced) writeList(patch, index, uint2(record.x, record.x + listed), firstEntry + place, lane);
   if (!exists) return;
 
-  uint next = firstEntry + place;
-  [loop] for (i = 0; i < listed && traced; ++i) {
-    uint entry = tesseraGridIndices[record.x + i];
-    const uint state = stateOf(patch, entry);
-    [branch] if (state == lightOpen) {
-      uint shadow;
-      InterlockedAdd(nextShadow, 1, shadow);
-      shadows[4 * tesseraShadows.shadowRows * shadow] = entry;
-      shadows[4 * tesseraShadows.shadowRows * shadow + 1] = index;
-      entry = shadow | tesseraEntryIsShadow;
-    }
-    if (state != lightHidden) lists[next++] = entry;
-  }
   patches[4 * index] = traced ? firstEntry + place : record.x;
   patches[4 * index + 1] = (traced ? counts.x : listed | tesseraPatchUntraced) |
                            (split || !traced ? tesseraPatchUneven : 0);
-  patches[4 * index + 2] = record.z;
+  // The sky belongs to no cluster.
+  const float aboveFar = tesseraShadows.farNearness == 0 ? 1e-37 : -0.99999994;
+  patches[4 * index + 2] = thread.z == 0 && bound.count != 0 ? asuint(max(asfloat(record.z), aboveFar)) : record.z;
   patches[4 * index + 3] = record.w;
   [branch] if (bound.count != 0) {
     STORE_BOUND(bounds, index, bound);

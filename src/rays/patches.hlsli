@@ -24,12 +24,12 @@ uint describingRecord(uint index) {
   return index < opaquePatchCount() ? index & ~1u : index;
 }
 
-// `word` is the lowest nearness of an opaque cell's nearer cluster, or a transparent patch's cell.
+// `word` is the lowest nearness of an opaque cell's nearer cluster, or a transparent patch's first pixel.
 Patch patchOf(uint index, uint word) {
   Patch patch;
   patch.transparent = index >= opaquePatchCount();
-  const uint cell = patch.transparent ? word : index / 2;
-  patch.corner = 4 * uint2(cell % tesseraShadows.cellCount.x, cell / tesseraShadows.cellCount.x);
+  const uint row = index / 2 / tesseraShadows.cellCount.x;
+  patch.corner = patch.transparent ? uint2(word & 0xFFFF, word >> 16) : 4 * uint2(index / 2 - row * tesseraShadows.cellCount.x, row);
   patch.range = patch.transparent ? float2(-1e29, 1e30)
                 : index % 2 == 0  ? float2(asfloat(word), 1e30)
                                   : float2(-1e30, asfloat(word));
@@ -38,7 +38,7 @@ Patch patchOf(uint index, uint word) {
 }
 
 uint2 pixelOf(Patch patch, uint place) {
-  return patch.corner + uint2(place % 4, place / 4);
+  return patch.corner + tesseraPixelInCell(place);
 }
 
 float4 nearnessesOf(Patch patch, Buffer<float4> transparentNearnesses, uint place, uint row) {
@@ -50,6 +50,16 @@ float4 nearnessesOf(Patch patch, Buffer<float4> transparentNearnesses, uint plac
     nearnesses = tesseraNearnesses.Load(int4(pixelOf(patch, place), row, 0));
   }
   return nearnesses;
+}
+
+// A patch's samples are numbered pixel by pixel.
+float nearnessOf(Patch patch, Buffer<float4> transparentNearnesses, uint number) {
+  const uint index = number & (tesseraShadows.samples - 1);
+  return tesseraComponent(nearnessesOf(patch, transparentNearnesses, number >> tesseraShadows.sampleShift, index / 4), index);
+}
+
+TesseraStart startOf(Patch patch, uint number, float nearness) {
+  return tesseraStartOf(pixelOf(patch, number >> tesseraShadows.sampleShift), number & (tesseraShadows.samples - 1), nearness);
 }
 
 bool holds(Patch patch, float nearness) {

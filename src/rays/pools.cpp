@@ -3,8 +3,15 @@
 #include <algorithm>
 
 #include "gpu/binding.hpp"
+#include "gpu/check.hpp"
 
 namespace tessera::rays {
+
+std::uint64_t mostEntries(const hlsl::TesseraShadowLayout& layout, std::uint32_t lights) {
+  // A group has 8x8 patches, and takes whole units of as many entries.
+  const auto inGroups = [&](std::size_t axis) { return std::uint64_t{gpu::alignUp(layout.cellCount[axis], 8)}; };
+  return 2 * inGroups(0) * inGroups(1) * lights;
+}
 
 PoolSizes wantedIn(const Counters& counters) {
   return {.entries = std::uint64_t{counters[hlsl::counterEntries]} * hlsl::entryUnit,
@@ -21,13 +28,13 @@ PoolSizes guessedFor(const ShadowInput& input, const hlsl::TesseraShadowLayout& 
   const double layers = std::min(input.transparentLayers, 4.0F) * roomy;
   const double patches = cells * (1.25 + 1.25 * layers);
   const double seen = std::max(input.lightsPerPixel, 16.0F) * roomy;
-  // Groups round up what they take.
-  const auto each = [&](double count) { return patches * (std::min(count, 1.5 * lights) + 2); };
+  const double most = static_cast<double>(mostEntries(layout, lights)) * (1 + layers);
+  const auto each = [&](double count) { return input.everyRay ? 0.0 : std::min(patches * count, most); };
   const double tints = layers > 0 ? 16 * patches * layout.samples / 4 : 0;
   const auto size = [](double value) { return static_cast<std::uint64_t>(value); };
   return {.entries = size(each(2.5 * seen) + tints),
           .shadows = size(each(seen)),
-          .candidates = size(3 * each(seen)),
+          .candidates = size(2 * each(seen)),
           .fragments = size(16 * 1.25 * cells * layers),
           .transparentPatches = size(1.25 * cells * layers)};
 }

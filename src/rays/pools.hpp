@@ -20,6 +20,9 @@ struct PoolSizes {
   std::uint64_t transparentPatches = 0;
 };
 
+/// Of opaque patches, were every light in every list. There are no more shadows than that.
+std::uint64_t mostEntries(const hlsl::TesseraShadowLayout& layout, std::uint32_t lights);
+
 PoolSizes wantedIn(const Counters& counters);
 PoolSizes guessedFor(const ShadowInput& input, const hlsl::TesseraShadowLayout& layout, std::uint32_t lights);
 /// `sizes`, with room to spare for what was `wanted`, at least `least`, and no more than buffers can hold.

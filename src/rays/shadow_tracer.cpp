@@ -17,6 +17,7 @@
 #include "shaders/listPatches.hpp"
 #include "shaders/shortenLists.hpp"
 #include "shaders/traceBeams.hpp"
+#include "shaders/tracePackets.hpp"
 #include "shaders/traceRays.hpp"
 
 #include <cstdio>
@@ -63,7 +64,8 @@ class ShadowTracer::Passes {
                    gpu::Kernel(device, shaders::copyDepthMultisampled, 1, 2, "copy multisampled depth")},
         listPatches_(device, shaders::listPatches, 2, 5, "list the patches' lights", {sceneViewCount, gridViewCount}),
         traceBeams_(device, shaders::traceBeams, 1, 4, "trace beams", {sceneViewCount}),
-        traceRays_(device, shaders::traceRays, 4, 3, "trace rays", {sceneViewCount}),
+        tracePackets_(device, shaders::tracePackets, 3, 4, "trace packets", {sceneViewCount}),
+        traceRays_(device, shaders::traceRays, 5, 3, "trace rays", {sceneViewCount}),
         shortenLists_(device, shaders::shortenLists, 2, 3, "drop hidden lights", {sceneViewCount}),
         chosenPoolEntries_(poolEntries) {}
 
@@ -131,11 +133,14 @@ class ShadowTracer::Passes {
                       {casters, grid});
     LAP("list");
     context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
-                      {uints(shadows_), uints(queue_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
+                      {uints(shadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
                       {casters});
     LAP("beams");
+    context_.dispatch(tracePackets_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
+                      {uints(shadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.packetGroups}, {casters});
+    LAP("packets");
     context_.dispatch(traceRays_, constants,
-                      {uints(queue_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
+                      {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
                       {uints(shadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
     LAP("rays");
     const auto patches = static_cast<std::uint32_t>(patchCount());
@@ -145,12 +150,14 @@ class ShadowTracer::Passes {
     readback_.record(context_, counters_);
 
     rays::CasterStore& store = *std::exchange(casters_, nullptr);
+    const bool sure = isSureToFit(store);
+    if (!sure) context_.transition(counters_, D3D12_RESOURCE_STATE_PREDICATION);
     const ShadowGrid result{
         constants_, context_.table({layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords),
                                     uint4s(store.surfaces.records), uint4s(store.surfaces.texels), lights_,
                                     uint4s(patches_), uints(lists_), uint4s(shadows_), uints(receivers_),
                                     uint4s(fragments_), uints(fragmentSamples_)},
-                                   {}, gpu::shaderRead)};
+                                   {}, gpu::shaderRead), {sure ? nullptr : counters_.get(), 4 * hlsl::counterRanOut}};
     context_.list();
     return result;
   }
@@ -177,11 +184,16 @@ class ShadowTracer::Passes {
   [[nodiscard]] std::uint64_t patchCount() const { return 2 * cellCount() + trace_.transparentPatches; }
   [[nodiscard]] std::uint64_t receiverWords() const { return hlsl::tesseraFragmentCounters + (2 + 16) * cellCount(); }
 
+  [[nodiscard]] bool isSureToFit(const rays::CasterStore& store) const {
+    return trace_.everyRay == 0 && layout_.fragmentCapacity == 0 && !store.surfaces.anyTints() &&
+           std::min(pools_.entries, pools_.shadows) >= rays::mostEntries(layout_, trace_.lightCount);
+  }
+
   void sizePools(const ShadowInput& input) {
     rays::Counters counters{};
     readback_.newest(context_.clock().completed, counters);
     const std::uint64_t chosen = chosenPoolEntries_;
-    const rays::PoolSizes least = chosen != 0 || input.everyRay ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen}
+    const rays::PoolSizes least = chosen != 0 ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen}
                                                                 : rays::guessedFor(input, layout_, trace_.lightCount);
     pools_ = rays::grown(pools_, rays::wantedIn(counters), least, layout_);
 
@@ -190,8 +202,9 @@ class ShadowTracer::Passes {
     trace_.shadowUnits = narrow(pools_.shadows / hlsl::entryUnit);
     trace_.candidateWords = narrow(pools_.candidates);
     trace_.beamGroups = narrow(std::clamp<std::uint64_t>(trace_.shadowUnits, 1, std::min(cellCount(), mostGroups)));
-    trace_.rayGroups = narrow(std::min(cellCount(), mostGroups));
-    if (input.transparentLayers == 0.0F || input.everyRay || receiverWords() > gpu::mostBufferElements) return;
+    trace_.packetGroups = narrow(std::min(cellCount(), mostGroups));
+    trace_.rayGroups = divideUp(trace_.packetGroups, 2);
+    if (input.transparentLayers == 0.0F || receiverWords() > gpu::mostBufferElements) return;
     layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
     layout_.firstPixelWord = narrow(hlsl::tesseraFragmentCounters + 2 * cellCount());
     trace_.transparentPatches = narrow(pools_.transparentPatches);
@@ -205,6 +218,7 @@ class ShadowTracer::Passes {
     context_.reserve(bounds_, 16 * hlsl::boundRows * patchCount(), "patch bounds");
     context_.reserve(lists_, 4 * pools_.entries, "visible lights");
     context_.reserve(shadows_, 16 * rows * pools_.shadows, "shadows");
+    context_.reserve(jobs_, 16 * rows * pools_.shadows, "open shadows");
     context_.reserve(queue_, 4 * pools_.shadows, "shadows that need rays");
     context_.reserve(candidates_, 4 * pools_.candidates, "candidates for rays");
     context_.reserve(receivers_, fragments != 0 ? 4 * receiverWords() : 0, "transparent receivers");
@@ -212,14 +226,13 @@ class ShadowTracer::Passes {
     context_.reserve(fragmentSamples_, 4 * fragments, "transparent fragments' samples");
     context_.reserve(transparentNearnesses_, 16 * 16 * rows * trace_.transparentPatches, "transparent patches");
 
-    constexpr std::array formats{DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32G32_FLOAT, DXGI_FORMAT_R32G32B32A32_FLOAT};
     const std::array shape{layout_.cellCount[0], layout_.cellCount[1], layout_.samples};
     if (nearnesses_ && shape == nearnessShape_) return;
     context_.retire(std::move(nearnesses_));
     nearnesses_ = gpu::createTexture(context_.device(),
                                      {.width = 4 * shape[0],
                                       .height = 4 * shape[1],
-                                      .format = formats.at(std::min(layout_.samples / 2, 2U)),
+                                      .format = layout_.samples == 1 ? DXGI_FORMAT_R32_FLOAT : DXGI_FORMAT_R32G32B32A32_FLOAT,
                                       .flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS,
                                       .layers = static_cast<std::uint16_t>(rows)},
                                      "the samples' nearness");
@@ -250,7 +263,7 @@ class ShadowTracer::Passes {
 
   gpu::Context context_;
   std::array<gpu::Kernel, 2> copyDepth_;
-  gpu::Kernel listPatches_, traceBeams_, traceRays_, shortenLists_;
+  gpu::Kernel listPatches_, traceBeams_, tracePackets_, traceRays_, shortenLists_;
   std::optional<gpu::Kernel> gather_;
   std::optional<rays::Survey> survey_;
   gpu::Readback readback_{sizeof(rays::Counters)};
@@ -265,7 +278,7 @@ class ShadowTracer::Passes {
   gpu::Binding lights_;
 
   std::array<std::uint32_t, 3> nearnessShape_{};
-  gpu::Resource nearnesses_, uploadedLights_, counters_, patches_, bounds_, lists_, shadows_, queue_, candidates_;
+  gpu::Resource nearnesses_, uploadedLights_, counters_, patches_, bounds_, lists_, shadows_, jobs_, queue_, candidates_;
   gpu::Resource receivers_, fragments_, fragmentSamples_, transparentNearnesses_;
 };
 

@@ -25,7 +25,7 @@ uint shorten(uint index) {
       uint entry = lists[i];
       uint tint = tesseraShadowNone;
       [branch] if (entry >= tesseraEntryIsShadow) {
-        const uint4 shadow = shadows[(entry - tesseraEntryIsShadow) * tesseraShadows.shadowRows];
+        const uint4 shadow = shadows[entry - tesseraEntryIsShadow];
         tint = shadow.y;
         entry = tint == tesseraShadowNone ? shadow.x : entry;
       }

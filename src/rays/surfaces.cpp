@@ -94,6 +94,7 @@ void Surfaces::set(std::uint32_t id, const CasterSurface& surface) {
   reach(id);
   editedSurfaces_.push_back(id);
   const auto count = [&](const CasterSurface& user, int change) {
+    if (user.coverage == CasterSurface::Coverage::blend || transmits(user)) tinting_ += change;
     for (const CasterChannel* channel : channelsOf(user)) {
       if (channel->texture) textures_[*channel->texture].users += change;
     }

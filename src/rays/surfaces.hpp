@@ -21,6 +21,9 @@ class Surfaces {
   /// Whether it stops all light, vertex colours aside.
   [[nodiscard]] bool isSolid(std::uint32_t id) const;
 
+  /// Whether any may let a part of the light through.
+  [[nodiscard]] bool anyTints() const { return tinting_ != 0; }
+
   void upload(gpu::Context& context, gpu::Scatter& scatter);
 
   gpu::Resource records, texels;
@@ -42,6 +45,7 @@ class Surfaces {
   gpu::RangeAllocator rows_;
   std::vector<CasterSurface> surfaces_;
   std::vector<std::uint32_t> editedTextures_, editedSurfaces_;
+  std::uint32_t tinting_ = 0;
 };
 
 }  // namespace tessera::rays

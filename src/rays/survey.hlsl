@@ -4,8 +4,7 @@
 // These need the constants, and the second needs the first.
 #include "bounds.hlsli"
 #define MOST_CANDIDATES 0
-#define MOST_BEAM_STEPS 24
-#define SMALL_NODE 3
+#define MOST_BEAM_PAIRS 24
 //
 #include "beam.hlsli"
 

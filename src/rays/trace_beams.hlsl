@@ -1,18 +1,11 @@
-// A thread for each shadow: a beam from its patch to its light. If that settles nothing, the shadow is queued for
-// rays, and its last two words say where its candidates lie.
+// A thread for each shadow: a beam from its patch to its light. If that settles nothing, the shadow becomes a job.
 #include "kernel.hlsli"
-// This needs the constants.
+// These need the constants.
 #include "bounds.hlsli"
+#include "jobs.hlsli"
 
-#ifndef MOST_CANDIDATES
 #define MOST_CANDIDATES 24
-#endif
-#ifndef MOST_BEAM_STEPS
-#define MOST_BEAM_STEPS 64
-#endif
-#ifndef SMALL_NODE
-#define SMALL_NODE 3
-#endif
+#define MOST_BEAM_PAIRS 48
 
 groupshared uint kept[MOST_CANDIDATES * TRACER_THREADS];
 static uint ownLane;
@@ -26,29 +19,28 @@ void keepCandidate(uint index, uint link) {
 ConstantBuffer<TraceConstants> trace : register(b0);
 Buffer<float4> bounds : register(t0);
 RWBuffer<uint> shadows : register(u0);
-RWBuffer<uint> queue : register(u1);
+RWBuffer<uint> jobs : register(u1);
 RWBuffer<uint> candidates : register(u2);
 RWBuffer<uint> counters : register(u3);
 
 void traceShadow(uint shadow) {
-  const uint word = 4 * tesseraShadows.shadowRows * shadow;
+  const uint word = recordWords() * shadow;
   const uint patch = shadows[word + 1];
   if (patch == noRoom) return;
   uint count;
   const uint verdict = traceBeam(loadBound(bounds, patch), tesseraPlaceOf(tesseraShadowLights[shadows[word]]), count);
   [branch] if (verdict != beamCrossed) {
-    shadows[word + 1] = verdict == beamClear ? tesseraShadowNone : 0;
+    shadows[word + 1] = plainTint(verdict == beamClear, false);
   }
   else {
-    // With no room for the candidates, the rays look everywhere.
+    // With no room for the candidates, the job looks everywhere.
     const uint first = allocate(counters, counterCandidates, count, trace.candidateWords);
     count = first != noRoom ? count : 0;
     [loop] for (uint i = 0; i < count; ++i) candidates[first + i] = kept[i * TRACER_THREADS + ownLane];
-    shadows[word + 2] = first;
-    shadows[word + 3] = count;
-    uint place;
-    InterlockedAdd(counters[counterQueued], 1, place);
-    queue[place] = shadow;
+    uint job;
+    InterlockedAdd(counters[counterJobs], 1, job);
+    jobs[recordWords() * job] = shadow;
+    jobs[recordWords() * job + 1] = count != 0 ? first << candidateCountBits | count : 0;
   }
 }
 

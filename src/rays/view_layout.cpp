@@ -58,9 +58,10 @@ hlsl::TesseraShadowLayout layoutOf(const ShadowInput& input, const gpu::DepthInf
   layout.cellCount = {4 * gpu::divideUp(width, 16), 4 * gpu::divideUp(height, 16)};
   layout.depthStep = depth.step;
   layout.samples = depth.samples;
+  layout.sampleShift = std::countr_zero(depth.samples);
   layout.shadowRows = depth.samples > 4 ? 2 : 1;
-  for (std::uint32_t i = 0; i < depth.samples; ++i) {
-    const std::array<float, 2> position = gpu::samplePosition(depth.samples, i);
+  for (std::uint32_t i = 0; i < std::max(depth.samples, 4U); ++i) {
+    const std::array<float, 2> position = gpu::samplePosition(depth.samples, i % depth.samples);
     (i < 4 ? layout.firstSamplesX : layout.lastSamplesX)[i % 4] = position[0] - 0.5F;
     (i < 4 ? layout.firstSamplesY : layout.lastSamplesY)[i % 4] = position[1] - 0.5F;
   }

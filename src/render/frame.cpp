@@ -112,7 +112,7 @@ LightLists Frame::listLights(const FrameView& view, const FrameView& culling, co
   const LightGrid grid = cullLights(view, culling, settings, hidden);
   const ShadowGrid shadows = shadows_.trace(context_, grid);
   timer_.lap(context_, "shadow_rays");
-  return {grid, shadows};
+  return {grid, shadows, settings.lighting == Lighting::brute};
 }
 
 LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings,

@@ -163,19 +163,15 @@ uint tesseraTrace(TesseraStart start, float4 light, uint2 listed) {
   walk.shaft = tesseraWorldShaftOf(ray);
   walk.end = ray.end * 1.0001;
   [loop] while ((hits.flags & tesseraBlocked) == 0) {
-#ifdef TESSERA_CANDIDATES
-    [branch] if (!tesseraHasSiblings(walk) && walk.height == 0 && listed.x < listed.y) {
-      walk.siblings = tesseraAlone(TESSERA_CANDIDATES[listed.x]);
-      ++listed.x;
-    }
-#endif
     uint link;
+#ifdef TESSERA_CANDIDATES
+    TESSERA_NEXT_LISTED_LEAF(walk, stack, link, TESSERA_CANDIDATES, listed);
+#else
     TESSERA_NEXT_LEAF(walk, stack, link, false);
+#endif
+    if (link == tesseraNoLink) break;
     [branch] if (tesseraKindOf(link) == tesseraPairTag) {
       tesseraCrossPair(hits, ray, placing, link);
-    }
-    else if (link == tesseraNoLink) {
-      if (listed.x >= listed.y) break;
     }
     else if (link == tesseraWorldLink) {
       walk.shaft = tesseraWorldShaftOf(ray);

@@ -123,9 +123,23 @@ uint tesseraCellIndex(uint2 pixel) {
   return (pixel.y / 4) * tesseraShadows.cellCount.x + pixel.x / 4;
 }
 
-// A pixel's place among the 16 of its cell.
+// A pixel's place among the 16 of its cell. They come in squares of four.
 uint tesseraPlaceInCell(uint2 pixel) {
-  return 4 * (pixel.y % 4) + pixel.x % 4;
+  return (pixel.x & 1) + 2 * (pixel.y & 1) + 2 * (pixel.x & 2) + 4 * (pixel.y & 2);
+}
+
+uint2 tesseraPixelInCell(uint place) {
+  return ((place >> uint2(0, 1)) & 1) + ((place >> uint2(1, 2)) & 2);
+}
+
+// Neighbouring tiles turn the counters round, so that a thin line does not use the same few all along.
+uint tesseraFragmentCounterOf(uint2 pixel) {
+  return (16 * pixel.y + pixel.x % 16 + 53 * (pixel.x / 16) + 101 * (pixel.y / 16)) % tesseraFragmentCounters;
+}
+
+// Whether the fragment that a counter reached this count with found room.
+bool tesseraHasRoomFor(uint count) {
+  return count < tesseraShadows.fragmentCapacity / tesseraFragmentCounters;
 }
 
 uint tesseraNewestFragmentWord(uint2 pixel) {

@@ -3,11 +3,11 @@
 // A patch is the samples of one cell of 4x4 pixels that share a light list. Each cluster of the light grid is one,
 // with the same index, and the patches of transparent surfaces follow. A patch has a record: the offset and the
 // length of its list, and the range of nearness of its cluster. An entry of a list is the index of a light that all
-// samples see, or of a shadow:
+// samples see, or the row of a shadow:
 //
 //   the light; a tint and flags; a bit for each sample that sees the light, in that tint
 //
-// A tint is three square roots of 10 bits.
+// With 8 samples a pixel a shadow has a second row, alike but for the bits. A tint is three square roots of 10 bits.
 #ifndef TESSERA_RAYS_SHADOW_LAYOUT_H
 #define TESSERA_RAYS_SHADOW_LAYOUT_H
 
@@ -67,7 +67,8 @@ struct TesseraShadowLayout {
 
   uint fragmentCapacity;  // 0 if transparent surfaces were not announced
   uint firstPixelWord;
-  uint2 padding;
+  uint sampleShift;
+  uint padding;
 };
 TESSERA_LAYOUT_SIZE(TesseraShadowLayout, 256)
 

@@ -129,6 +129,16 @@ bool tesseraHasSiblings(TesseraWalk walk) {
     }                                                                      \
   }
 
+// The same, for a walk that goes on with the links `listed.x` to `listed.y` of a buffer when it has no others.
+#define TESSERA_NEXT_LISTED_LEAF(walk, stack, link, links, listed)                      \
+  [loop] do {                                                                           \
+    [branch] if (!tesseraHasSiblings(walk) && walk.height == 0 && listed.x < listed.y) { \
+      walk.siblings = tesseraAlone(links[listed.x]);                                    \
+      ++listed.x;                                                                       \
+    }                                                                                   \
+    TESSERA_NEXT_LEAF(walk, stack, link, false);                                        \
+  } while (link == tesseraNoLink && listed.x < listed.y)
+
 uint tesseraTakeSibling(inout uint2 siblings) {
   const uint present = siblings.y & tesseraAllPresent;
   const uint shift = firstbitlow(present) & 24;

@@ -46,29 +46,32 @@ class Compiler {
     main_ = *source;
   }
 
-  std::vector<std::uint8_t> compile(const char* file, std::size_t transparent, std::size_t shadows) {
+  std::vector<std::uint8_t> compile(const char* file, bool transparent, ShadowCode shadows) {
     try {
       return gpu::compileShader(
           {ownSource(fs::path(ownFolder) / "src/render/shading" / file).value_or(ShaderSource{}),
            "ps",
            "main",
            {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "AMBIENT=1",
-            "TRANSPARENT=" + std::to_string(transparent), "SHADOWS=" + std::to_string(shadows)},
+            transparent ? "TRANSPARENT=1" : "TRANSPARENT=0", "SHADOWS=" + std::to_string(static_cast<int>(shadows))},
            [this](const std::string& name, const std::string& includer) { return find(name, includer); }});
     } catch (const Error& error) {
       fail(firstError(error.what()));
     }
   }
 
+  void stopReporting() { onFile_ = nullptr; }
+
  private:
   std::optional<ShaderSource> userSource(const fs::path& file) {
+    // A file that is saved or removed later keeps the text that was read first.
+    if (const auto known = read_.find(file); known != read_.end()) return known->second;
     if (onFile_) onFile_(file);
     std::optional<ShaderSource> source = gpu::readShaderSource(file);
     if (!source) return std::nullopt;
     if (source->text.find('\0') != std::string::npos) fail(source->name + ": the file is not UTF-8 text");
-    // A file that is saved while it is compiled keeps the text that was read first.
     source->text = userSources_.try_emplace(source->name, source->text).first->second.text();
-    return source;
+    return read_[file] = *source;
   }
 
   std::optional<ShaderSource> find(const std::string& name, const std::string& includer) {
@@ -102,6 +105,7 @@ class Compiler {
 
   FileCallback onFile_;
   std::map<std::string, render::CustomSource> userSources_;
+  std::map<fs::path, ShaderSource> read_;
   ShaderSource main_;
 };
 
@@ -110,14 +114,22 @@ class Compiler {
 std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file, const FileCallback& onFile) {
   Compiler compiler(file, onFile);
   // The quickest goes first: it finds most errors, and reads all of the user's files.
-  MaterialShader shader{.alphaTest = compiler.compile("alpha_test.hlsl", 0, 0)};
-  // The slowest go first.
-  parallelFor(4, [&](std::size_t job) {
-    const std::size_t transparent = job % 2;
-    const std::size_t shadows = 1 - job / 2;
-    shader.shading[transparent][shadows] = Compiler(compiler).compile("shade.hlsl", transparent, shadows);
-  });
-  return std::make_shared<const MaterialShader>(std::move(shader));
+  auto shader = std::make_shared<MaterialShader>();
+  shader->alphaTest = compiler.compile("alpha_test.hlsl", false, ShadowCode::none);
+  compiler.stopReporting();
+  shader->compileShading = [compiler](bool transparent, ShadowCode shadows) {
+    return Compiler(compiler).compile("shade.hlsl", transparent, shadows);
+  };
+  // The two that most frames want.
+  parallelFor(2, [&](std::size_t job) { std::ignore = shader->shading(false, job == 0 ? ShadowCode::reads : ShadowCode::none); });
+  return shader;
+}
+
+std::span<const std::uint8_t> MaterialShader::shading(bool transparent, ShadowCode shadows) const {
+  Variant& variant = variants.at(2 * static_cast<std::size_t>(shadows) + (transparent ? 1 : 0));
+  const std::scoped_lock lock(variant.compiling);
+  if (variant.code.empty()) variant.code = compileShading(transparent, shadows);
+  return variant.code;
 }
 
 }  // namespace tessera

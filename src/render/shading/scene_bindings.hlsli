@@ -3,7 +3,7 @@
 // TIER says how much a shader can do, so that a material pays only for what it uses:
 //   0  depth only   1  factors and a normal   2  and the five core textures
 //   3  and vertex colours, texture transforms and unlit surfaces   4  and the extensions and custom shaders
-// AMBIENT adds the environment's light, and SHADOWS shadows. Tier 4 is slow to compile, and always has the first.
+// AMBIENT adds the environment's light. Tier 4 is slow to compile, and always has it. SHADOWS is a ShadowCode.
 #include "shading_layout.h"
 
 #define TESSERA_SHADOW_SPACE space5

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "gpu/platform.hpp"
-
 namespace tessera::render {
 
 static_assert(hlsl::showLit == static_cast<int>(Show::lit) && hlsl::showLights == static_cast<int>(Show::lights) &&
@@ -17,7 +15,6 @@ void ScenePasses::begin(const FrameView& view, const RenderSettings& settings, f
   if (environment_.glossy || (features & hlsl::extendedFeatures) != 0) albedos_.make(context_);
   refracts_ = (features & hlsl::featureRefraction) != 0 && settings.show == Show::lit && !metering;
   backdrop_.prepare(context_, targets_.desc(), refracts_);
-  backdropCopied_ = false;
   constants_ = context_.constants(hlsl::FrameConstants{
       .clipFromEye = plain(view.clipFromEye),
       .eyeFromPixel = plain(view.eyeFromPixel),
@@ -61,8 +58,23 @@ void ScenePasses::drawReceivers(const ShadowReceivers& receivers) {
 void ScenePasses::shade(DrawSet set, const LightLists& lights) {
   if (!visibility_.mayHave(set)) return;
   const gpu::Marker marker(context_.list(), "Tessera: shade");
+  if (!lights.shadows) return shade(set, lights, ShadowCode::none);
+  const Predicate& raysLeft = lights.shadows->raysLeft;
+  if (raysLeft.buffer == nullptr) return shade(set, lights, ShadowCode::reads);
+  if (lights.everyRay || !predicates_) return shade(set, lights, ShadowCode::traces);
+  // Only the GPU knows whether the tracer's pools sufficed.
+  {
+    const Predication scope = Predication::ifHidden(context_.list(), raysLeft);
+    shade(set, lights, ShadowCode::reads);
+  }
+  const Predication scope = Predication::ifVisible(context_.list(), raysLeft);
+  shade(set, lights, ShadowCode::traces);
+}
+
+void ScenePasses::shade(DrawSet set, const LightLists& lights, ShadowCode shadows) {
   targets_.bindColour(context_);
-  depthWritable_ = false;
+  depthWritable_ = backdropCopied_ = false;
+  shadows_ = shadows;
   bindScene(ScenePass::shade);
   const D3D12_GPU_DESCRIPTOR_HANDLE ambient = context_.table(
       {albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()}, {}, gpu::shaderRead);
@@ -70,8 +82,7 @@ void ScenePasses::shade(DrawSet set, const LightLists& lights) {
   list->SetGraphicsRootConstantBufferView(rootGridConstants, lights.grid.constants);
   list->SetGraphicsRootDescriptorTable(rootGridTable, lights.grid.table);
   list->SetGraphicsRootDescriptorTable(rootAmbientTable, ambient);
-  shadows_ = lights.shadows.has_value();
-  if (shadows_) {
+  if (lights.shadows) {
     list->SetGraphicsRootConstantBufferView(rootShadowConstants, lights.shadows->constants);
     list->SetGraphicsRootDescriptorTable(rootShadowTable, lights.shadows->table);
   }

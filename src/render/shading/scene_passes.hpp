@@ -4,6 +4,7 @@
 #include <optional>
 #include <tessera/shadow_tracer.hpp>
 
+#include "gpu/platform.hpp"
 #include "render/environment/prefilter.hpp"
 #include "render/shading/scene_pipelines.hpp"
 #include "render/shading/shading_layout.h"
@@ -16,6 +17,7 @@ namespace tessera::render {
 struct LightLists {
   LightGrid grid;
   std::optional<ShadowGrid> shadows;
+  bool everyRay = false;
 };
 
 class ScenePasses {
@@ -27,7 +29,8 @@ class ScenePasses {
         visibility_(visibility),
         targets_(targets),
         environment_(environment),
-        pipelines_(context.device()) {}
+        pipelines_(context.device()),
+ predicates_(gpu::supportsPredication(context.device())) {}
 
   /// Once a frame, after the GpuScene's update.
   void begin(const FrameView& view, const RenderSettings& settings, float exposure, bool metering);
@@ -38,6 +41,7 @@ class ScenePasses {
   void drawGhosts();
 
  private:
+  void shade(DrawSet set, const LightLists& lights, ShadowCode shadows);
   void bindScene(ScenePass pass);
   void draw(ScenePass pass, DrawSet set);
   void bindMaterial(const Batch& batch);
@@ -56,7 +60,8 @@ class ScenePasses {
   bool backdropCopied_ = false;
   bool depthWritable_ = false;
   gpu::Constants constants_ = 0;
-  bool shadows_ = false;
+  ShadowCode shadows_ = ShadowCode::none;
+  bool predicates_;
 };
 
 }  // namespace tessera::render

@@ -3,7 +3,6 @@
 #include <tessera/shadow_tracer.hpp>
 
 #include "render/gpu_meshes.hpp"
-#include "render/shading/material_shader.hpp"
 #include "render/shading/shading_layout.h"
 #include "shaders/alphaTest1.hpp"
 #include "shaders/alphaTest2.hpp"
@@ -29,7 +28,7 @@ constexpr ByTier depthShaders{{{}, alphaTest1, alphaTest2, alphaTest3, alphaTest
 gpu::Bytecode materialShader(std::uint32_t tier, bool transparent, ShadingExtras extras) {
   static const std::map<std::array<std::uint32_t, 4>, gpu::Bytecode> variants{TESSERA_SHADE_VARIANTS};
   const auto bit = [](bool set) { return set ? 1U : 0U; };
-  return variants.at({tier, bit(transparent), bit(extras.ambient), bit(extras.shadows)});
+  return variants.at({tier, bit(transparent), bit(extras.ambient), static_cast<std::uint32_t>(extras.shadows)});
 }
 
 gpu::RootLayout depthLayout() {
@@ -109,7 +108,7 @@ gpu::Bytecode ScenePipelines::pixelShader(const Key& key) {
   if (key.pass == ScenePass::receivers) return receivers;
   if (key.pass == ScenePass::depth) return custom != nullptr ? custom->alphaTest : depthShaders[key.tier];
   if (custom == nullptr) return materialShader(key.tier, key.transparent, key.extras);
-  return custom->shading[key.transparent ? 1 : 0][key.extras.shadows ? 1 : 0];
+  return custom->shading(key.transparent, key.extras.shadows);
 }
 
 Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {

@@ -7,6 +7,7 @@
 #include "gpu/pipeline.hpp"
 #include "render/batch.hpp"
 #include "render/gpu_materials.hpp"
+#include "render/shading/material_shader.hpp"
 #include "render/targets.hpp"
 
 namespace tessera::render {
@@ -16,7 +17,7 @@ enum class ScenePass { depth, receivers, shade, ghost };
 /// What a frame's shading needs beside the lights. A shader without one is faster, and faster to compile.
 struct ShadingExtras {
   bool ambient = false;
-  bool shadows = false;
+  ShadowCode shadows = ShadowCode::none;
 
   friend auto operator<=>(const ShadingExtras&, const ShadingExtras&) = default;
 };

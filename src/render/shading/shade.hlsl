@@ -20,6 +20,9 @@
 #if AMBIENT
 #include "ambient.hlsli"
 #endif
+#if SHADOWS == 1
+#define TESSERA_SHADOWS_ARE_TRACED
+#endif
 #if SHADOWS
 #include "tessera/shadows.hlsli"
 #define LIGHTS TesseraVisibleLights
@@ -40,7 +43,7 @@
 #endif
 
 // Many of a list's lights lie behind the surface, and neighbouring pixels mostly agree on which.
-bool mayLight(MODEL model, TesseraIncomingLight light) {
+bool tesseraMayLight(MODEL model, TesseraIncomingLight light) {
 #if TIER == 4
   return light.attenuation > 0;
 #else
@@ -58,19 +61,22 @@ float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 
 #if SHADOWS
 
-void addLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
+void tesseraDim(inout TesseraIncomingLight light, float3 share) {
+#ifdef CUSTOM_RESPONSE
+  // A response finds the shadow in the attenuation, and only a tint in the colour.
+  light.attenuation *= largest(share);
+  share = any(share != share.r) ? share / largest(share) : 1;
+#endif
+  light.colour *= share;
+}
+
+void tesseraAddLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
   [loop] for (uint i = 0; i < lights.count; ++i) {
     const TesseraVisibleLight listed = tesseraVisibleLight(lights, i);
     TesseraIncomingLight light = tesseraIncomingLight(lightRecords, listed.index,
                                                       listed.index < frame.firstDirectionalLight ? surface.position : 0);
-    [branch] if (mayLight(model, light)) {
-      float3 share = tesseraVisibility(lights, listed);
-#ifdef CUSTOM_RESPONSE
-      // A response finds the shadow in the attenuation, and only a tint in the colour.
-      light.attenuation *= largest(share);
-      share = any(share != share.r) ? share / largest(share) : 1;
-#endif
-      light.colour *= share;
+    [branch] if (tesseraMayLight(model, light)) {
+      [branch] if (tesseraMayBeShadowed(listed)) tesseraDim(light, tesseraVisibility(lights, listed));
       sum += lit(surface, model, light);
     }
   }
@@ -78,19 +84,19 @@ void addLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
 
 #else
 
-void addLight(inout float3 sum, Surface surface, MODEL model, TesseraIncomingLight light) {
+void tesseraAddLight(inout float3 sum, Surface surface, MODEL model, TesseraIncomingLight light) {
   float3 colour = 0;
-  [branch] if (mayLight(model, light)) colour = lit(surface, model, light);
+  [branch] if (tesseraMayLight(model, light)) colour = lit(surface, model, light);
   sum += colour;
 }
 
-void addLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
+void tesseraAddLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
   uint i;
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    addLight(sum, surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstGlobalPoint ? 0 : surface.position));
+    tesseraAddLight(sum, surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstGlobalPoint ? 0 : surface.position));
   }
   [loop] for (i = 0; i < lights.count; ++i) {
-    addLight(sum, surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
+    tesseraAddLight(sum, surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
   }
 }
 
@@ -107,7 +113,7 @@ float3 radiance(Surface surface, LIGHTS lights) {
 #elif AMBIENT
   [branch] if (frame.environmentScale > 0) sum += ambient(surface);
 #endif
-  addLights(sum, surface, PREPARE_MODEL(surface), lights);
+  tesseraAddLights(sum, surface, PREPARE_MODEL(surface), lights);
   return sum;
 }
 
