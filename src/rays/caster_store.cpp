@@ -136,7 +136,8 @@ CasterStore::InstanceRecord CasterStore::pack(std::uint32_t id) const {
   const Placing placing(instance.transform);
   const auto [centre, half] = placing.around(mesh.bounds);
   auto rows = std::bit_cast<std::array<hlsl::uint4, 4>>(instance.transform);
-  rows[3][3] = instance.surface | (placing.isMirrored() ? hlsl::tesseraMirrored : 0);
+  const auto distortion = static_cast<std::uint32_t>(15 * placing.distortion() - 14.5);
+  rows[3][3] = instance.surface | distortion << hlsl::tesseraDistortionShift | (placing.isMirrored() ? hlsl::tesseraMirrored : 0);
   return {rows[0], rows[1], rows[2], rows[3], rowOf(centre, mesh.treeSlots()), rowOf(half, mesh.attributes)};
 }
 

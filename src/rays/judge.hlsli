@@ -80,17 +80,28 @@ Standing standingOf(Bundle bundle, float3 a, float3 b, float3 c, float2 radii) {
   return standing;
 }
 
-// From how far under a solid triangle a ray is sure to be stopped by it.
-float stoppingDepthOf(Bundle bundle, Standing standing, float bend, float rounding, float radius) {
+// A start that is less deep under a triangle is sure to count as lying on it.
+float ownDepthOf(Bundle bundle, float rounding) {
+  return (tesseraAcneRadii + 3) * bundle.radii.x + rounding;
+}
+
+// Positive where the starts are far enough under a solid triangle for it to be sure to stop their rays.
+LANES sureDepthOf(Bundle bundle, Standing standing, float lean, float rounding) {
   const TesseraFace face = standing.face;
+  const float radius = bundle.radii.y + rounding;
   const float clear = standing.wobble + (face.cameraWithLight ? (tesseraAcneRadii + 2) * radius : rounding);
-  // Beyond a terminator, by being steep or by being far.
-  const float steep = bundle.light.w != 0              ? 1.01 * bend * bundle.length - face.lightHeight
-                      : face.lightHeight > 1.01 * bend ? 0
-                                                       : 1e38;
-  const float far = 1.01 * bend * face.span * tesseraTerminatorSpans + radius;
+  const LANES depth = -standing.heights.greatest;
+  LANES sure = depth - clear;
+  [branch] if (lean > 0) {
+    // It is no terminator's if it is steep or far, or if it is the starts' own and a little steep.
+    const float leaning = 1.01 * lean * bundle.length;
+    const LANES steep = face.lightHeight + bundle.light.w * depth;
+    const LANES far = depth - (1.01 * lean * face.span * tesseraExitSpans + radius);
+    const LANES own = ownDepthOf(bundle, rounding) + standing.heights.least;
+    sure = min(sure, min(steep - leaning, max(max(steep - tesseraExitLeans * leaning, far), own)));
+  }
   const bool beforeLight = bundle.light.w == 0 || face.lightHeight > 2 * radius + standing.wobble;
-  return standing.certain && beforeLight ? max(clear, min(steep, far)) : 1e38;
+  return standing.certain && beforeLight ? sure : -1;
 }
 
 Verdict judgePair(Bundle bundle, TesseraPlacing placing, uint link) {
@@ -117,13 +128,12 @@ Verdict judgePair(Bundle bundle, TesseraPlacing placing, uint link) {
       crossed = min(crossed, both[i].under);
       // A sheer surface does not shadow itself.
       if ((flags & tesseraSurfaceSheer) != 0) {
-        crossed = min(crossed, rounding - (tesseraAcneRadii + 2) * radii.x - both[i].heights.least);
+        crossed = min(crossed, -ownDepthOf(bundle, rounding) - both[i].heights.least);
       }
       LANES stopped = -1;
       [branch] if (any(crossed > 0) && !tesseraLetsThrough(placing, flags, face, bundle.light)) {
         verdict.crossed = max(verdict.crossed, crossed);
-        const float depth = stoppingDepthOf(bundle, both[i], tesseraBendOf(link), rounding, radii.y);
-        stopped = min(min(first.least, second.least) - inner, -both[i].heights.greatest - depth);
+        stopped = min(min(first.least, second.least) - inner, sureDepthOf(bundle, both[i], tesseraLeanOf(placing, link), rounding));
         stopped = (flags & tesseraSurfaceSolid) != 0 ? stopped : -1;
       }
       verdict.stopped = max(verdict.stopped, min(stopped, middle.least - inner));

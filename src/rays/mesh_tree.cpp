@@ -51,7 +51,7 @@ Box boxAround(const Corners& corners) {
 }
 
 // The square of the sine by which a triangle's normals lean from its face, at most.
-double leanOf(const CasterGeometry& geometry, std::uint32_t place) {
+double leanSquaredOf(const CasterGeometry& geometry, std::uint32_t place) {
   const std::array<std::uint32_t, 3> vertices = triangleFrom(geometry.indices, place);
   const auto position = [&](std::size_t corner) { return inDoubles(vectorAt(geometry.positions, vertices[corner])); };
   const Double3 face = cross(position(1) - position(0), position(2) - position(0));
@@ -64,10 +64,10 @@ double leanOf(const CasterGeometry& geometry, std::uint32_t place) {
   return 1.0 - least / dot(face, face);
 }
 
-std::uint32_t bendOf(const CasterGeometry& geometry, const Pair& pair) {
+std::uint32_t leanOf(const CasterGeometry& geometry, const Pair& pair) {
   if (geometry.normals.empty()) return 0;
-  const double sine = std::sqrt(std::max(leanOf(geometry, pair.first), leanOf(geometry, pair.second)));
-  return sine > leastLeanSine && sine < mostLeanSine ? std::min(static_cast<std::uint32_t>(3 * 16 * sine) + 1, 15U) : 0;
+  const double sine = std::sqrt(std::max(leanSquaredOf(geometry, pair.first), leanSquaredOf(geometry, pair.second)));
+  return sine > leastLeanSine && sine < mostLeanSine ? static_cast<std::uint32_t>(hlsl::tesseraLeanParts * sine) + 1 : 0;
 }
 
 // `wordsOf(vertex)` gives a corner's two.
@@ -121,7 +121,7 @@ MeshTree fitted(std::shared_ptr<const MeshTree::Shape> shape, const CasterGeomet
     const Pair& pair = tree.shape->pairs[spots[spot].first];
     const Corners corners = cornersOf(geometry, pair);
     tree.storage[spot] = pairSlot(corners);
-    children[spot] = {boxAround(corners), hlsl::tesseraPairTag | bendOf(geometry, pair)};
+    children[spot] = {boxAround(corners), hlsl::tesseraPairTag | leanOf(geometry, pair)};
   });
   const auto childrenOf = [&](std::size_t spot) {
     return std::span(children).subspan(spots[spot].first, spots[spot].children);

@@ -54,6 +54,13 @@ Box Placing::worldBox(const Box& part, const Box& bounds, const Double3& anchor)
   return box;
 }
 
+double Placing::distortion() const {
+  Double3 squares{};
+  for (std::size_t i = 0; i < 9; ++i) squares[i % 3] += axes[i / 3][i % 3] * axes[i / 3][i % 3];
+  const auto [least, greatest] = std::ranges::minmax(squares);
+  return greatest < 4 * least ? std::sqrt(greatest / least) : 2.0;
+}
+
 bool Placing::isMirrored() const {
   return dot(axes[0], cross(axes[1], axes[2])) < 0.0;
 }

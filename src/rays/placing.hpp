@@ -23,6 +23,8 @@ struct Placing {
   /// Around a part of a mesh, measured from `anchor`, with room for all rounding.
   [[nodiscard]] Box worldBox(const Box& part, const Box& bounds, const Double3& anchor) const;
 
+  /// Its longest axis over its shortest, up to 2.
+  [[nodiscard]] double distortion() const;
   [[nodiscard]] bool isMirrored() const;
   /// False if it presses everything into a line or a point.
   [[nodiscard]] bool leavesArea() const;

@@ -20,7 +20,7 @@
 
 TESSERA_LAYOUT_BEGIN
 
-// A link is a slot, and above that the low six bits of a tag: the slot's kind, and a pair's bend in sixteenths.
+// A link is a slot, and above that the low six bits of a tag: the slot's kind, and a pair's lean.
 static const uint tesseraSlotBits = 26;
 static const uint tesseraSlotMask = (1U << tesseraSlotBits) - 1;
 static const uint tesseraNodeTag = 0x00;
@@ -28,6 +28,8 @@ static const uint tesseraPairTag = 0x10;
 static const uint tesseraEntryTag = 0x20;
 static const uint tesseraSpaceTag = 0x30;  // into an entry's space and no further; with slot 0, back to the world's
 static const uint tesseraPresentTag = 0x80;
+// A lean is the sine by which the normals of a smooth triangle differ from its face's, in this many parts.
+static const uint tesseraLeanParts = 24;
 
 // The top level is several trees, whose roots follow slot 0.
 static const uint tesseraFirstRoot = 1;
@@ -39,9 +41,10 @@ static const uint tesseraDeepestTree = 18;
 static const float tesseraTriangleRounding = 1.0F / 1048576;
 static const float tesseraBoxRounding = 4 * tesseraTriangleRounding;
 
-// An instance is a TesseraInstance whose `user` has the surface, and then its box around its translation:
-// the centre, with its mesh's number of slots; the half size, with the attributes that its mesh has.
+// An instance is a TesseraInstance whose `user` has the surface, its distortion and whether it is mirrored. Then
+// comes its box around its translation: the centre, with its mesh's number of slots; the half size, with the attributes that its mesh has.
 static const uint tesseraInstanceRows = 6;
+static const uint tesseraDistortionShift = 24;  // how much more its normals may lean, in four bits of 15ths
 static const uint tesseraMirrored = 1U << 31U;
 static const uint tesseraHasUv0 = 1;
 static const uint tesseraHasUv1 = 2;

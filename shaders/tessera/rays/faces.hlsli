@@ -46,9 +46,10 @@ float tesseraRoundingOf(TesseraPlacing placing, TesseraPair pair) {
   return rounding;
 }
 
-// How far from its plane a smooth triangle's shading may lean: the sine, tripled. 0 for a flat one.
-float tesseraBendOf(uint link) {
-  return float((link >> tesseraSlotBits) & 15) / 16;
+// 0 for a flat triangle.
+float tesseraLeanOf(TesseraPlacing placing, uint link) {
+  const uint lean = ((link >> tesseraSlotBits) & 15) * (15 + ((placing.surface >> tesseraDistortionShift) & 15));
+  return float(min(lean, 15 * 15)) * (1.0 / (15 * tesseraLeanParts));
 }
 
 struct TesseraFace {

@@ -7,8 +7,11 @@
 
 // A point that lies less than this many radii under a surface that the camera sees lit is a point of that surface.
 static const float tesseraAcneRadii = 3;
-// A smooth triangle further than this many spans times its bend is too far to belong to a terminator.
-static const float tesseraTerminatorSpans = 4;
+// At the terminator of a smooth mesh, a facet turns from the light before its shading does. A ray from there dips in
+// through its own facet, at a sine below the lean, and comes out through one nearby. Neither counts. The second may
+// be this many times as steep, and its plane this many spans times the lean away.
+static const float tesseraExitLeans = 3;
+static const float tesseraExitSpans = 12;
 
 struct TesseraRay {
   TesseraStart start;
@@ -38,9 +41,7 @@ struct TesseraHits {
 };
 
 static const uint tesseraBlocked = 1;
-// At the terminator of a smooth mesh, a facet turns from the light before its shading does. A ray from there dips in
-// through its own facet and comes out through one nearby, and neither counts. Each flag is for a triangle that the
-// light sees clockwise; the next bit is for the other way round.
+// The ray may have dipped through a triangle that the light sees clockwise. The next bit is for the other way round.
 static const uint tesseraGrazed = 2;
 static const uint tesseraGrazedOwn = 8;
 
@@ -85,10 +86,10 @@ void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing
     float3 passing = 0;
     [branch] if ((flags & tesseraSurfaceSolid) == 0) passing = tesseraPassingAt(placing, flags, at);
     [branch] if (tesseraLargest(passing) < 1.0 / 4096) {
-      const float bend = tesseraBendOf(at.link);
+      const float lean = tesseraLeanOf(placing, at.link);
       const float sine = tesseraDot(face.normal, ray.along);
-      const bool grazed = sine < bend && abs(height) < bend * face.span * tesseraTerminatorSpans;
-      const uint marks = tesseraGrazed | (own && 2 * sine < bend ? tesseraGrazedOwn : 0);
+      const bool grazed = own ? abs(sine) < lean : abs(sine) < tesseraExitLeans * lean && -height < lean * face.span * tesseraExitSpans;
+      const uint marks = tesseraGrazed | (own ? tesseraGrazedOwn : 0);
       hits.flags |= grazed ? marks << (face.counterClockwise ? 1 : 0) : tesseraBlocked;
     }
     else if (!own && !rim) {

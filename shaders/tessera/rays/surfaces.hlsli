@@ -8,7 +8,7 @@ Buffer<uint4> tesseraSurfaces : register(t3, TESSERA_SHADOW_SPACE);
 Buffer<uint4> tesseraTexels : register(t4, TESSERA_SHADOW_SPACE);
 
 uint4 tesseraSurfaceRow(TesseraPlacing placing, uint row) {
-  return tesseraSurfaces[tesseraSurfaceRows * (placing.surface & ~tesseraMirrored) + row];
+  return tesseraSurfaces[tesseraSurfaceRows * (placing.surface & ((1u << tesseraDistortionShift) - 1)) + row];
 }
 
 uint tesseraFlagsOf(TesseraPlacing placing) {

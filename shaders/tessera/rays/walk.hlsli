@@ -43,7 +43,7 @@ TesseraShaft tesseraShaftOf(float3 centre, float3 halfSize, float3 along, float3
 // The instance that a walk is in.
 struct TesseraPlacing {
   uint instance;  // its first row
-  uint surface;   // and tesseraMirrored
+  uint surface;   // and the rest of that word
   float3x3 axes;
   float3 offset;  // of its translation from the origin
 };
