@@ -7,7 +7,7 @@
 TESSERA_LAYOUT_BEGIN
 
 #define TRACER_THREADS 64
-#define PACKET_THREADS 32
+#define SETTLE_THREADS 32
 
 // A box around points from which rays start is four float4s. See bounds.hlsli.
 static const uint boundRows = 4;
@@ -44,7 +44,7 @@ struct TraceConstants {
   uint transparentPatches;
   uint everyRay;
   uint beamGroups;
-  uint packetGroups;
+  uint settleGroups;
 
   uint rayGroups;
   uint3 padding;

@@ -17,7 +17,7 @@
 #include "shaders/listPatches.hpp"
 #include "shaders/shortenLists.hpp"
 #include "shaders/traceBeams.hpp"
-#include "shaders/tracePackets.hpp"
+#include "shaders/settleSamples.hpp"
 #include "shaders/traceRays.hpp"
 
 #include <cstdio>
@@ -64,7 +64,7 @@ class ShadowTracer::Passes {
                    gpu::Kernel(device, shaders::copyDepthMultisampled, 1, 2, "copy multisampled depth")},
         listPatches_(device, shaders::listPatches, 2, 5, "list the patches' lights", {sceneViewCount, gridViewCount}),
         traceBeams_(device, shaders::traceBeams, 1, 4, "trace beams", {sceneViewCount}),
-        tracePackets_(device, shaders::tracePackets, 3, 4, "trace packets", {sceneViewCount}),
+        settleSamples_(device, shaders::settleSamples, 4, 4, "settle samples", {sceneViewCount}),
         traceRays_(device, shaders::traceRays, 5, 3, "trace rays", {sceneViewCount}),
         shortenLists_(device, shaders::shortenLists, 2, 3, "drop hidden lights", {sceneViewCount}),
         chosenPoolEntries_(poolEntries) {}
@@ -136,8 +136,8 @@ class ShadowTracer::Passes {
                       {uints(shadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
                       {casters});
     LAP("beams");
-    context_.dispatch(tracePackets_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
-                      {uints(shadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.packetGroups}, {casters});
+    context_.dispatch(settleSamples_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
+                      {uints(shadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups}, {casters});
     LAP("packets");
     context_.dispatch(traceRays_, constants,
                       {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
@@ -202,8 +202,8 @@ class ShadowTracer::Passes {
     trace_.shadowUnits = narrow(pools_.shadows / hlsl::entryUnit);
     trace_.candidateWords = narrow(pools_.candidates);
     trace_.beamGroups = narrow(std::clamp<std::uint64_t>(trace_.shadowUnits, 1, std::min(cellCount(), mostGroups)));
-    trace_.packetGroups = narrow(std::min(cellCount(), mostGroups));
-    trace_.rayGroups = divideUp(trace_.packetGroups, 2);
+    trace_.settleGroups = narrow(std::min(cellCount(), mostGroups));
+    trace_.rayGroups = divideUp(trace_.settleGroups, 2);
     if (input.transparentLayers == 0.0F || receiverWords() > gpu::mostBufferElements) return;
     layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
     layout_.firstPixelWord = narrow(hlsl::tesseraFragmentCounters + 2 * cellCount());
@@ -263,7 +263,7 @@ class ShadowTracer::Passes {
 
   gpu::Context context_;
   std::array<gpu::Kernel, 2> copyDepth_;
-  gpu::Kernel listPatches_, traceBeams_, tracePackets_, traceRays_, shortenLists_;
+  gpu::Kernel listPatches_, traceBeams_, settleSamples_, traceRays_, shortenLists_;
   std::optional<gpu::Kernel> gather_;
   std::optional<rays::Survey> survey_;
   gpu::Readback readback_{sizeof(rays::Counters)};

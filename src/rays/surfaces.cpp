@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "gpu/check.hpp"
+#include "rays/geometry.hpp"
 
 namespace tessera::rays {
 namespace {
@@ -30,19 +31,31 @@ std::uint32_t texturedChannelsOf(const CasterSurface& surface) {
   return channels;
 }
 
+// By its factors alone. Unless it is `even`, textures may stop all that it transmits.
+Float3 leastPassing(const CasterSurface& surface, bool even) {
+  using Coverage = CasterSurface::Coverage;
+  const float alpha = surface.alpha.factor;
+  const bool cut = surface.coverage == Coverage::mask && alpha < surface.cutoff;
+  const float covered = surface.coverage == Coverage::blend ? alpha : cut ? 0.0F : 1.0F;
+  Float3 passing{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const float transmitted = even ? surface.colour[i].factor * surface.transmission.factor * (1 - surface.metallic.factor) : 0;
+    passing[i] = 1 - covered + covered * (surface.ofBody ? std::sqrt(transmitted) : transmitted);
+  }
+  return passing;
+}
+
 std::uint32_t flagsOf(const CasterSurface& surface) {
   using Coverage = CasterSurface::Coverage;
   const std::uint32_t textured = texturedChannelsOf(surface);
   const bool whole = surface.coverage == Coverage::whole;
-  const float alpha = surface.alpha.factor;
-  const float mostCovered = whole ? 1.0F : surface.coverage == Coverage::blend ? alpha : alpha >= surface.cutoff ? 1 : 0;
-  const float brightest = std::max({surface.colour[0].factor, surface.colour[1].factor, surface.colour[2].factor});
-  const float transmitted = textured != 0 ? 0.0F : brightest * surface.transmission.factor * (1 - surface.metallic.factor);
+  const Float3 passing = leastPassing(surface, textured == 0);
 
   std::uint32_t flags = textured << hlsl::tesseraFirstTexturedBit;
   const auto add = [&](std::uint32_t flag, bool holds) { flags |= holds ? flag : 0; };
-  add(hlsl::tesseraSurfaceSolid, mostCovered == 1.0F && textured == 0 && !transmits(surface));
-  add(hlsl::tesseraSurfaceSheer, mostCovered * (1 - transmitted) < 0.999F);
+  add(hlsl::tesseraSurfaceSolid, largest(passing) == 0.0F && textured == 0 && !transmits(surface));
+  add(hlsl::tesseraSurfaceSheer, largest(passing) > 0.001F);
+  add(hlsl::tesseraSurfaceEven, textured == 0);
   add(hlsl::tesseraSurfaceTakesColours, !whole || transmits(surface));
   add(hlsl::tesseraSurfaceOneSided, surface.oneSided && whole && !transmits(surface));
   add(hlsl::tesseraSurfaceGlows, surface.glows);
@@ -119,6 +132,9 @@ Surfaces::Record Surfaces::pack(const CasterSurface& surface) const {
   Record record{};
   // What is wholly covered is a mask that no alpha can cut.
   record[0] = {flagsOf(surface), bitsOf(surface.coverage == CasterSurface::Coverage::whole ? -1.0F : surface.cutoff)};
+  for (std::size_t i = 0; const float share : leastPassing(surface, true)) {
+    record[3][i++] = std::lround(-std::log2(std::clamp(share, 1e-7F, 1.0F)) * hlsl::tesseraHalvingParts);
+  }
   const auto channels = channelsOf(surface);
   for (std::uint32_t i = 0; i < channels.size(); ++i) {
     const CasterChannel& channel = *channels[i];
@@ -130,8 +146,8 @@ Surfaces::Record Surfaces::pack(const CasterSurface& surface) const {
     record[0][2 + i / 4] |= mode << 8 * (i % 4);
     const Texture& texture = textures_[*channel.texture];
     const std::array<float, 6>& matrix = channel.textureFromUv;
-    record[3 + 2 * i] = {bitsOf(matrix[0]), bitsOf(matrix[1]), bitsOf(matrix[2]), texture.rows.first};
-    record[4 + 2 * i] = {bitsOf(matrix[3]), bitsOf(matrix[4]), bitsOf(matrix[5]), texture.width | texture.height << 16U};
+    record[4 + 2 * i] = {bitsOf(matrix[0]), bitsOf(matrix[1]), bitsOf(matrix[2]), texture.rows.first};
+    record[5 + 2 * i] = {bitsOf(matrix[3]), bitsOf(matrix[4]), bitsOf(matrix[5]), texture.width | texture.height << 16U};
   }
   return record;
 }

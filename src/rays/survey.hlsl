@@ -4,7 +4,7 @@
 // These need the constants, and the second needs the first.
 #include "bounds.hlsli"
 #define MOST_CANDIDATES 0
-#define MOST_BEAM_PAIRS 24
+#define BEAM_STEPS 256
 //
 #include "beam.hlsli"
 

@@ -4,8 +4,8 @@
 #include "bounds.hlsli"
 #include "jobs.hlsli"
 
-#define MOST_CANDIDATES 24
-#define MOST_BEAM_PAIRS 48
+#define MOST_CANDIDATES 31
+#define BEAM_STEPS 96
 
 groupshared uint kept[MOST_CANDIDATES * TRACER_THREADS];
 static uint ownLane;

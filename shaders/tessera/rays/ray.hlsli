@@ -36,7 +36,7 @@ TesseraRay tesseraRayOf(TesseraStart start, float4 light) {
 
 // All of these add up in any order.
 struct TesseraHits {
-  uint3 halvings;  // in 4,096ths
+  uint3 halvings;  // in tesseraHalvingParts
   uint flags;
 };
 
@@ -83,9 +83,18 @@ void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing
                   float height, bool own, bool rim) {
   const uint flags = tesseraFlagsOf(placing);
   [branch] if (!tesseraLetsThrough(placing, flags, face, ray.light)) {
-    float3 passing = 0;
-    [branch] if ((flags & tesseraSurfaceSolid) == 0) passing = tesseraPassingAt(placing, flags, at);
-    [branch] if (tesseraLargest(passing) < 1.0 / 4096) {
+    const uint evenAndSheer = tesseraSurfaceEven | tesseraSurfaceSheer;
+    bool stops = (flags & tesseraSurfaceSolid) != 0;
+    uint3 halvings = 0;
+    [branch] if ((flags & evenAndSheer) == evenAndSheer) {
+      halvings = tesseraEvenHalvingsOf(placing.surface);
+    }
+    else if (!stops) {
+      const float3 passing = tesseraPassingAt(placing, flags, at);
+      stops = tesseraLargest(passing) < 1.0 / 4096;
+      halvings = uint3(mad(-log2(clamp(passing, 1e-7, 1)), tesseraHalvingParts, 0.5));
+    }
+    [branch] if (stops) {
       const float lean = tesseraLeanOf(placing, at.link);
       const float sine = tesseraDot(face.normal, ray.along);
       const bool grazed = own ? abs(sine) < lean : abs(sine) < tesseraExitLeans * lean && -height < lean * face.span * tesseraExitSpans;
@@ -93,7 +102,7 @@ void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing
       hits.flags |= grazed ? marks << (face.counterClockwise ? 1 : 0) : tesseraBlocked;
     }
     else if (!own && !rim) {
-      hits.halvings = min(hits.halvings + uint3(mad(log2(clamp(passing, 1e-7, 1)), -4096, 0.5)), 1u << 20);
+      hits.halvings = min(hits.halvings + halvings, 1u << 20);
     }
   }
 }
@@ -161,35 +170,37 @@ uint tesseraTrace(TesseraStart start, float4 light, uint2 listed) {
   TesseraWalk walk = (TesseraWalk)0;
   uint2 stack[tesseraStackSize];
   walk.siblings = listed.x < listed.y ? 0 : tesseraRoots();
-  walk.shaft = tesseraWorldShaftOf(ray);
   walk.end = ray.end * 1.0001;
-  [loop] while ((hits.flags & tesseraBlocked) == 0) {
-    uint link;
-#ifdef TESSERA_CANDIDATES
-    TESSERA_NEXT_LISTED_LEAF(walk, stack, link, TESSERA_CANDIDATES, listed);
-#else
-    TESSERA_NEXT_LEAF(walk, stack, link, false);
-#endif
-    if (link == tesseraNoLink) break;
-    [branch] if (tesseraKindOf(link) == tesseraPairTag) {
-      tesseraCrossPair(hits, ray, placing, link);
-    }
-    else if (link == tesseraWorldLink) {
-      walk.shaft = tesseraWorldShaftOf(ray);
-    }
-    else {
-      const TesseraEntry entry = tesseraEntryAt(link);
-      placing = entry.placing;
-      walk.shaft = tesseraShaftIn(entry, ray);
-      [branch] if (tesseraKindOf(link) == tesseraEntryTag) {
-        TESSERA_DESCEND(walk, stack, entry);
+  uint link = tesseraWorldLink;
+  [loop] while (link != tesseraNoLink && (hits.flags & tesseraBlocked) == 0) {
+    [loop] do {
+      [branch] if (tesseraKindOf(link) == tesseraNodeTag) {
+        const uint2 children = tesseraChildrenMet(walk, link).siblings;
+        [branch] if (children.y != 0) {
+          TESSERA_VISIT(walk, stack, children);
+        }
       }
-    }
+      else if (link == tesseraWorldLink) {
+        walk.shaft = tesseraWorldShaftOf(ray);
+      }
+      else if (tesseraKindOf(link) != tesseraPairTag) {
+        const TesseraEntry entry = tesseraEntryAt(link);
+        placing = entry.placing;
+        walk.shaft = tesseraShaftIn(entry, ray);
+        [branch] if (tesseraKindOf(link) == tesseraEntryTag) {
+          TESSERA_DESCEND(walk, stack, entry);
+        }
+      }
+      TESSERA_TAKE_LINK(walk, stack, link);
+#ifdef TESSERA_CANDIDATES
+      [branch] if (link == tesseraNoLink && listed.x < listed.y) link = TESSERA_CANDIDATES[listed.x++];
+#endif
+    } while (link != tesseraNoLink && tesseraKindOf(link) != tesseraPairTag);
+    [branch] if (link != tesseraNoLink) tesseraCrossPair(hits, ray, placing, link);
   }
   const bool grazed = (hits.flags & 3 * tesseraGrazed) != 0;
   const bool dipped = (hits.flags & 3 * tesseraGrazed) == 3 * tesseraGrazed && (hits.flags & 3 * tesseraGrazedOwn) != 0;
-  const uint3 roots = uint3(mad(exp2(float3(hits.halvings) * (-0.5 / 4096)), 1023, 0.5));
-  return (hits.flags & tesseraBlocked) != 0 || (grazed && !dipped) ? 0 : roots.x | roots.y << 10 | roots.z << 20;
+  return (hits.flags & tesseraBlocked) != 0 || (grazed && !dipped) ? 0 : tesseraTintAfter(hits.halvings);
 }
 
 #endif

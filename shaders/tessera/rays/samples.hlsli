@@ -146,6 +146,8 @@ uint tesseraNewestFragmentWord(uint2 pixel) {
   return tesseraShadows.firstPixelWord + 16 * tesseraCellIndex(pixel) + tesseraPlaceInCell(pixel);
 }
 
+static const float tesseraLiftRadii = 4;
+
 struct TesseraStart {
   float3 position;
   float radius;  // how far beside its surface the position may lie
@@ -161,7 +163,7 @@ TesseraStart tesseraStartAt(float2 place, float nearness) {
   precise float3 position = scaled.xyz * clipW;
   precise float radius = mad(tesseraShadows.snapMetres, clipW, tesseraTriangleRounding * tesseraLargest(position));
   precise float depthError = mad(abs(nearness), tesseraTriangleRounding / 2, 2 * tesseraShadows.depthStep) * clipW;
-  precise float lift = mad(depthError, tesseraShadows.metresPerNearness * clipW, 4 * radius);
+  precise float lift = mad(depthError, tesseraShadows.metresPerNearness * clipW, tesseraLiftRadii * radius);
 
   const float3 toCamera = tesseraTowards(tesseraShadows.camera, position);
   const float scale = tesseraScaleFor(tesseraLargest(toCamera));

@@ -7,15 +7,25 @@
 Buffer<uint4> tesseraSurfaces : register(t3, TESSERA_SHADOW_SPACE);
 Buffer<uint4> tesseraTexels : register(t4, TESSERA_SHADOW_SPACE);
 
-uint4 tesseraSurfaceRow(TesseraPlacing placing, uint row) {
-  return tesseraSurfaces[tesseraSurfaceRows * (placing.surface & ((1u << tesseraDistortionShift) - 1)) + row];
+// `surface` is a placing's.
+uint4 tesseraSurfaceRow(uint surface, uint row) {
+  return tesseraSurfaces[tesseraSurfaceRows * (surface & ((1u << tesseraDistortionShift) - 1)) + row];
+}
+
+uint3 tesseraEvenHalvingsOf(uint surface) {
+  return tesseraSurfaceRow(surface, 3).xyz;
+}
+
+uint tesseraTintAfter(uint3 halvings) {
+  const uint3 roots = uint3(mad(exp2(float3(halvings) * (-0.5 / tesseraHalvingParts)), 1023, 0.5));
+  return roots.x | roots.y << 10 | roots.z << 20;
 }
 
 uint tesseraFlagsOf(TesseraPlacing placing) {
-  uint flags = tesseraSurfaceRow(placing, 0).x;
+  uint flags = tesseraSurfaceRow(placing.surface, 0).x;
   [branch] if ((flags & tesseraSurfaceTakesColours) != 0) {
     const bool coloured = (tesseraInstances[placing.instance + 5].w & tesseraHasColours) != 0;
-    flags &= ~(coloured ? tesseraSurfaceSolid | tesseraSurfaceSheer : tesseraSurfaceTakesColours);
+    flags &= ~(coloured ? tesseraSurfaceSolid | tesseraSurfaceSheer | tesseraSurfaceEven : tesseraSurfaceTakesColours);
   }
   return flags;
 }
@@ -71,10 +81,10 @@ float tesseraBetween(float3 corners, TesseraPoint at) {
 }
 
 float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at) {
-  const uint4 head = tesseraSurfaceRow(placing, 0);
+  const uint4 head = tesseraSurfaceRow(placing.surface, 0);
   const uint attributes = tesseraInstances[placing.instance + 5].w;
-  precise float4 colour = asfloat(tesseraSurfaceRow(placing, 1));
-  precise float2 glass = asfloat(tesseraSurfaceRow(placing, 2).xy);
+  precise float4 colour = asfloat(tesseraSurfaceRow(placing.surface, 1));
+  precise float2 glass = asfloat(tesseraSurfaceRow(placing.surface, 2).xy);
   uint3 first, second;
   [branch] if ((flags & tesseraSurfaceTakesColours) != 0) {
     tesseraCornersOf(placing, at, attributes, tesseraHasColours, first, second);
@@ -91,8 +101,8 @@ float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at) {
       tesseraCornersOf(placing, at, attributes, set, first, second);
       uv = float2(tesseraBetween(asfloat(first), at), tesseraBetween(asfloat(second), at));
     }
-    const float texel = tesseraTextureAt(tesseraSurfaceRow(placing, 3 + 2 * channel),
-                                         tesseraSurfaceRow(placing, 4 + 2 * channel), mode, uv);
+    const float texel = tesseraTextureAt(tesseraSurfaceRow(placing.surface, 4 + 2 * channel),
+                                         tesseraSurfaceRow(placing.surface, 5 + 2 * channel), mode, uv);
     colour *= float4(channel == 0 ? texel : 1, channel == 1 ? texel : 1, channel == 2 ? texel : 1,
                      channel == 3 ? texel : 1);
     glass *= float2(channel == 4 ? texel : 1, channel == 5 ? texel : 1);

@@ -113,31 +113,13 @@ bool tesseraHasSiblings(TesseraWalk walk) {
   TESSERA_VISIT(walk, stack, tesseraAlone(tesseraWorldLink)); \
   TESSERA_VISIT(walk, stack, tesseraAlone(entry.link))
 
-// Opens nodes until `link` is of another kind, or tesseraNoLink, or a node for whose `children` the condition holds.
-#define TESSERA_NEXT_LEAF(walk, stack, link, stopsAtNode)                  \
-  [loop] for (;;) {                                                        \
-    [branch] if (!tesseraHasSiblings(walk) && walk.height != 0) {          \
-      --walk.height;                                                       \
-      walk.siblings = stack[walk.height];                                  \
-    }                                                                      \
-    link = tesseraTakeSibling(walk.siblings);                              \
-    if (tesseraKindOf(link) != tesseraNodeTag) break;                      \
-    const TesseraChildren children = tesseraChildrenMet(walk, link);       \
-    [branch] if (children.siblings.y != 0) {                               \
-      if (stopsAtNode) break;                                              \
-      TESSERA_VISIT(walk, stack, children.siblings);                       \
-    }                                                                      \
-  }
-
-// The same, for a walk that goes on with the links `listed.x` to `listed.y` of a buffer when it has no others.
-#define TESSERA_NEXT_LISTED_LEAF(walk, stack, link, links, listed)                      \
-  [loop] do {                                                                           \
-    [branch] if (!tesseraHasSiblings(walk) && walk.height == 0 && listed.x < listed.y) { \
-      walk.siblings = tesseraAlone(links[listed.x]);                                    \
-      ++listed.x;                                                                       \
-    }                                                                                   \
-    TESSERA_NEXT_LEAF(walk, stack, link, false);                                        \
-  } while (link == tesseraNoLink && listed.x < listed.y)
+// tesseraNoLink if there is none left.
+#define TESSERA_TAKE_LINK(walk, stack, link)                    \
+  [branch] if (!tesseraHasSiblings(walk) && walk.height != 0) { \
+    --walk.height;                                              \
+    walk.siblings = stack[walk.height];                         \
+  }                                                             \
+  link = tesseraTakeSibling(walk.siblings)
 
 uint tesseraTakeSibling(inout uint2 siblings) {
   const uint present = siblings.y & tesseraAllPresent;
