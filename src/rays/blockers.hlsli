@@ -92,7 +92,9 @@ bool findBlocker(Beam beam, TesseraPlacing placing, uint link, float3 a, float3 
     const float3 fromA = tesseraTowards(beam.light, a);
     const bool certain = face.lightHeight > 2 * tilt * tesseraLargest(fromA);
     // A ray may pass an edge by its radius, which looks the wider the nearer to the light it is.
-    blocker.outer = certain ? radii.y * (2 + (beam.light.w != 0 ? beam.length / face.lightHeight : 1)) : 1e38;
+    const float3 gaps = max(max(min(min(a, b), c) - beam.light.xyz, beam.light.xyz - max(max(a, b), c)), 0);
+    const float nearest = max(face.lightHeight, tesseraLargest(gaps));
+    blocker.outer = certain ? radii.y * (2 + (beam.light.w != 0 ? beam.length / nearest : 1)) : 1e38;
     blocker.inner = rounding + tesseraTriangleRounding * reachOf(beam);
     float4 edges[3];
     [unroll] for (uint i = 0; i < 3; ++i) {
