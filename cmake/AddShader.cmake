@@ -2,11 +2,12 @@
 set(TESSERA_SHADER_TOOL "" CACHE FILEPATH "A tessera_embed_shader to use instead, as when cross-compiling")
 
 # tessera_add_shader(<target> <name> <file> <stage> <entry> [DEFINES <NAME=VALUE>...] [INCLUDE_DIRECTORIES <folder>...]
-#                    [NAMESPACE <namespace>] [OUTPUT_DIRECTORY <folder>])
+#                    [NAMESPACE <namespace>] [OUTPUT_DIRECTORY <folder>] [STRICT])
 # Gives the target "shaders/<name>.hpp", which defines the byte array <namespace>::<name>; by default shaders::<name>.
 # <stage> is vs, ps or cs. Includes are found beside the file, in the given folders, and among Tessera's.
+# STRICT keeps drivers from fusing or reordering arithmetic, so that variants of a shader round alike.
 function(tessera_add_shader target name file stage entry)
-  cmake_parse_arguments(PARSE_ARGV 5 arg "" "NAMESPACE;OUTPUT_DIRECTORY" "DEFINES;INCLUDE_DIRECTORIES")
+  cmake_parse_arguments(PARSE_ARGV 5 arg "STRICT" "NAMESPACE;OUTPUT_DIRECTORY" "DEFINES;INCLUDE_DIRECTORIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tessera_add_shader does not take: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -24,6 +25,9 @@ function(tessera_add_shader target name file stage entry)
   cmake_path(ABSOLUTE_PATH file NORMALIZE)
   list(TRANSFORM arg_DEFINES PREPEND -D)
   set(arguments "${arg_NAMESPACE}::${name}" "${file}" ${stage} ${entry} ${arg_DEFINES})
+  if(arg_STRICT)
+    list(APPEND arguments -Gis)
+  endif()
   foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
     list(APPEND arguments "-I${folder}")

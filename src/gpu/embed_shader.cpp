@@ -14,7 +14,7 @@ using namespace tessera;
 using gpu::fromUtf8;
 
 constexpr const char* usage =
-    "usage: tessera_embed_shader HEADER NAMESPACE::NAME FILE vs|ps|cs ENTRY [-DNAME[=VALUE]] [-IFOLDER] [-WX]";
+    "usage: tessera_embed_shader HEADER NAMESPACE::NAME FILE vs|ps|cs ENTRY [-DNAME[=VALUE]] [-IFOLDER] [-Gis] [-WX]";
 
 void write(const std::string& file, const std::string& text) {
   fs::create_directories(fs::absolute(fromUtf8(file)).parent_path());
@@ -62,6 +62,8 @@ int main(int argc, char** argv) try {
       request.defines.push_back(option.substr(2) + (option.find('=') == std::string::npos ? "=1" : ""));
     } else if (option.starts_with("-I")) {
       folders.push_back(fromUtf8(option.substr(2)));
+    } else if (option == "-Gis") {
+      request.strict = true;
     } else if (option == "-WX") {
       request.warningsAreErrors = true;
     } else {

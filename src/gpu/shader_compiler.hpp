@@ -24,6 +24,8 @@ struct ShaderRequest {
   std::string entry;
   std::vector<std::string> defines;  ///< Each NAME=VALUE.
   IncludeFinder findInclude;
+  /// No driver may fuse or reorder its arithmetic, so two shaders that share a formula agree on it to the last bit.
+  bool strict = false;
   bool warningsAreErrors = false;  ///< DXC only.
 };
 

@@ -103,6 +103,7 @@ std::string messagesOf(dxc::Outcome& outcome, const std::string& file) {
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request) {
   std::vector<std::wstring> arguments{L"-T", fromUtf8(request.stage + "_6_0"), L"-E", fromUtf8(request.entry),
                                       L"-Qstrip_reflect"};
+  if (request.strict) arguments.emplace_back(L"-Gis");
   if (request.warningsAreErrors) arguments.emplace_back(L"-WX");
   for (const std::string& define : request.defines) arguments.push_back(fromUtf8("-D" + define));
   std::vector<LPCWSTR> pointers(arguments.size());

@@ -91,24 +91,29 @@ bool findBlocker(Beam beam, TesseraPlacing placing, uint link, float3 a, float3 
     const float3 corners[4] = {a, b, c, a};
     const float3 fromA = tesseraTowards(beam.light, a);
     const bool certain = face.lightHeight > 2 * tilt * tesseraLargest(fromA);
-    // A ray may pass an edge by its radius, which looks the wider the nearer to the light it is.
-    const float3 gaps = max(max(min(min(a, b), c) - beam.light.xyz, beam.light.xyz - max(max(a, b), c)), 0);
-    const float nearest = max(face.lightHeight, tesseraLargest(gaps));
-    blocker.outer = certain ? radii.y * (2 + (beam.light.w != 0 ? beam.length / nearest : 1)) : 1e38;
-    blocker.inner = rounding + tesseraTriangleRounding * reachOf(beam);
     float4 edges[3];
+    float steepest = 0;
+    float leastGreatest = 1e38;
     [unroll] for (uint i = 0; i < 3; ++i) {
       const float3 edge = corners[i + 1] - corners[i];
       const float3 toLight = tesseraTowards(beam.light, corners[i]);
       const float3 inwards = cross(toLight * ((face.counterClockwise ? 1 : -1) / max(dot(abs(toLight), 1), 1e-35)), edge);
       edges[i] = planeThrough(beam, inwards * (1 / max(dot(abs(edge), 1), 1e-35)), corners[i]);
+      steepest = max(steepest, dot(edges[i].xyz, edges[i].xyz));
       const float2 within = rangeOf(beam, edges[i]);
       leastWithin[i] = within.x;
-      met = met && !(within.y < -blocker.outer);
+      leastGreatest = min(leastGreatest, within.y);
     }
     blocker.ab = edges[0];
     blocker.bc = edges[1];
     blocker.ca = edges[2];
+    // A ray may pass an edge by its radius, which looks the wider the nearer to the light it is.
+    const float3 gaps = max(max(min(min(a, b), c) - beam.light.xyz, beam.light.xyz - max(max(a, b), c)), 0);
+    const float nearest = max(face.lightHeight, tesseraLargest(gaps)) - 3 * radii.y;
+    const float widening = beam.light.w != 0 ? beam.length / max(nearest, 1e-10 * beam.length) : 1;
+    blocker.inner = rounding + tesseraTriangleRounding * reachOf(beam);
+    blocker.outer = certain ? (1.1 * radii.y * sqrt(steepest) + blocker.inner) * max(widening, 1) : 1e38;
+    met = !(leastGreatest < -blocker.outer);
     [branch] if (met) {
       const float wobble = tilt * face.span;
       const bool sure = certain && (beam.light.w == 0 || face.lightHeight > 2 * radii.y + wobble);

@@ -112,6 +112,9 @@ MeshTree fitted(std::shared_ptr<const MeshTree::Shape> shape, const CasterGeomet
   tree.attributes = (geometry.uv0.empty() ? 0 : hlsl::tesseraHasUv0) | (geometry.uv1.empty() ? 0 : hlsl::tesseraHasUv1) |
                     (geometry.colours.empty() ? 0 : hlsl::tesseraHasColours);
   tree.slotCount = tree.treeSlots() * (1 + std::popcount(tree.attributes));
+  for (std::size_t alpha = 3; alpha < geometry.colours.size(); alpha += 4) {
+    if (!(geometry.colours[alpha] >= 1.0F)) tree.attributes |= hlsl::tesseraHasAlphas;
+  }
   tree.storage = std::make_unique_for_overwrite<Slot[]>(tree.slotCount);
 
   std::vector<Child> children(spots.size());

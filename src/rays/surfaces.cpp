@@ -56,7 +56,8 @@ std::uint32_t flagsOf(const CasterSurface& surface) {
   add(hlsl::tesseraSurfaceSolid, largest(passing) == 0.0F && textured == 0 && !transmits(surface));
   add(hlsl::tesseraSurfaceSheer, largest(passing) > 0.001F);
   add(hlsl::tesseraSurfaceEven, textured == 0);
-  add(hlsl::tesseraSurfaceTakesColours, !whole || transmits(surface));
+  add(hlsl::tesseraSurfaceTakesColours, transmits(surface));
+  add(hlsl::tesseraSurfaceTakesAlphas, !whole);
   add(hlsl::tesseraSurfaceOneSided, surface.oneSided && whole && !transmits(surface));
   add(hlsl::tesseraSurfaceGlows, surface.glows);
   add(hlsl::tesseraSurfaceMasked, surface.coverage != Coverage::blend);

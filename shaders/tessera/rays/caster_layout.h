@@ -49,6 +49,7 @@ static const uint tesseraMirrored = 1U << 31U;
 static const uint tesseraHasUv0 = 1;
 static const uint tesseraHasUv1 = 2;
 static const uint tesseraHasColours = 4;
+static const uint tesseraHasAlphas = 256;  // among its colours, other than 1
 
 // A surface: (flags, cutoff, a mode of eight bits for each channel), two rows of factors, how often it halves
 // the light if it is even, and for each channel (u from uv, the texture's first row), (v from uv, its size). A row of texels is a block of 4x4 bytes.
@@ -58,7 +59,8 @@ static const uint tesseraHalvingParts = 4096;
 static const uint tesseraSurfaceSolid = 1;  // stops all light, unless vertex colours say otherwise
 static const uint tesseraSurfaceSheer = 2;  // nowhere stops all light, on the same terms
 static const uint tesseraSurfaceEven = 128;  // is the same all over, on the same terms
-static const uint tesseraSurfaceTakesColours = 4;
+static const uint tesseraSurfaceTakesColours = tesseraHasColours;
+static const uint tesseraSurfaceTakesAlphas = tesseraHasAlphas;
 static const uint tesseraSurfaceOneSided = 8;
 static const uint tesseraSurfaceGlows = 16;
 static const uint tesseraSurfaceMasked = 32;

@@ -21,11 +21,13 @@ uint tesseraTintAfter(uint3 halvings) {
   return roots.x | roots.y << 10 | roots.z << 20;
 }
 
+static const uint tesseraSurfaceColoured = tesseraSurfaceTakesColours | tesseraSurfaceTakesAlphas;
+
 uint tesseraFlagsOf(TesseraPlacing placing) {
   uint flags = tesseraSurfaceRow(placing.surface, 0).x;
-  [branch] if ((flags & tesseraSurfaceTakesColours) != 0) {
-    const bool coloured = (tesseraInstances[placing.instance + 5].w & tesseraHasColours) != 0;
-    flags &= ~(coloured ? tesseraSurfaceSolid | tesseraSurfaceSheer | tesseraSurfaceEven : tesseraSurfaceTakesColours);
+  [branch] if ((flags & tesseraSurfaceColoured) != 0) {
+    const bool coloured = (tesseraInstances[placing.instance + 5].w & flags & tesseraSurfaceColoured) != 0;
+    flags &= ~(coloured ? tesseraSurfaceSolid | tesseraSurfaceSheer | tesseraSurfaceEven : tesseraSurfaceColoured);
   }
   return flags;
 }
@@ -86,7 +88,7 @@ float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at) {
   precise float4 colour = asfloat(tesseraSurfaceRow(placing.surface, 1));
   precise float2 glass = asfloat(tesseraSurfaceRow(placing.surface, 2).xy);
   uint3 first, second;
-  [branch] if ((flags & tesseraSurfaceTakesColours) != 0) {
+  [branch] if ((flags & tesseraSurfaceColoured) != 0) {
     tesseraCornersOf(placing, at, attributes, tesseraHasColours, first, second);
     colour *= float4(tesseraBetween(float3(first & 0xFFFF), at), tesseraBetween(float3(first >> 16), at),
                      tesseraBetween(float3(second & 0xFFFF), at), tesseraBetween(float3(second >> 16), at)) *

@@ -54,7 +54,8 @@ class Compiler {
            "main",
            {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "AMBIENT=1",
             transparent ? "TRANSPARENT=1" : "TRANSPARENT=0", "SHADOWS=" + std::to_string(static_cast<int>(shadows))},
-           [this](const std::string& name, const std::string& includer) { return find(name, includer); }});
+           [this](const std::string& name, const std::string& includer) { return find(name, includer); },
+           shadows != ShadowCode::none});
     } catch (const Error& error) {
       fail(firstError(error.what()));
     }
