@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from scenes import city, hall, others, sponza
+from scenes import city, hall, office, others, sponza
 from scenes.fit import fit_lamp
 from scenes.glb import write_scene
 from scenes.model import Scene
@@ -18,6 +18,7 @@ SCENES: dict[str, Callable[[Random, argparse.Namespace], Scene]] = {
     "glass": lambda rng, options: hall.hall_with_glass(rng, options.lights),
     "much-glass": lambda rng, options: hall.hall_with_much_glass(rng, options.lights),
     "city": lambda rng, options: city.city(rng, options.objects, options.lights, options.indoors),
+    "office": lambda rng, options: office.office(rng, options.lights),
     "sponza": lambda rng, options: sponza.sponza(rng, options.lights, options.sponza),
     "small": lambda rng, _: others.small_model(rng),
     "foliage": lambda rng, options: others.foliage(rng, options.lights),

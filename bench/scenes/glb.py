@@ -1,6 +1,7 @@
 """Writes a scene, with its lights and its camera, as one .glb file."""
 
 import json
+import math
 import struct
 from collections import defaultdict
 from pathlib import Path
@@ -116,7 +117,9 @@ def write_scene(path: Path, scene: Scene, lamp: Lamp) -> None:
         glb.node(instance.mesh.name, instance.position, Heading(instance.yaw), **fields)
 
     lights: list[Json] = []
-    shared = {"intensity": round(lamp.intensity, 6), "range": round(lamp.range, 4)}
+    shared = {"intensity": round(lamp.intensity, 6)}
+    if math.isfinite(lamp.range):
+        shared["range"] = round(lamp.range, 4)
     cone = {"innerConeAngle": round(scene.cone[0], 6), "outerConeAngle": round(scene.cone[1], 6)}
     for index, light in enumerate(scene.lights):
         kind: Json = {"type": "spot", "spot": cone} if light.spot else {"type": "point"}

@@ -74,7 +74,7 @@ def make_scenes(rows: list[Row], folder: Path, sponza: Path | None) -> dict[str,
 
     # The largest scenes stand last in the table, and should start first.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(make, {row.scene_file: row for row in reversed(rows)}.values()))
+        list(pool.map(make, {row.scene_file: row for row in reversed(rows) if row.scene}.values()))
     return errors
 
 
@@ -91,13 +91,12 @@ class Bench:
         width, height = (1920, 1080) if self.driver == "gpu" else (640, 360)
         return f"{width * row.scale}x{height * row.scale}"
 
-    def common_arguments(self, row: Row) -> list[str]:
-        picture = ["--size", self.size(row), "--msaa", str(row.msaa)]
-        lighting = "--shadows on --environment studio" if row.shadows else "--shadows off --environment none"
-        return [str(self.scenes / row.scene_file), *picture, *lighting.split()]
+    def common_arguments(self, row: Row, shadows: bool) -> list[str]:
+        picture = ["--size", self.size(row), "--msaa", str(row.msaa), "--shadows", "on" if shadows else "off"]
+        return [str(self.scenes / row.scene_file), *picture, "--environment", "none"] if row.scene else picture
 
     def measure_tessera(self, row: Row) -> Json:
-        arguments = self.common_arguments(row) + SAME_PICTURE.split() + row.options.split()
+        arguments = self.common_arguments(row, row.shadows) + SAME_PICTURE.split() + row.options.split()
         arguments += ["--adapter", "llvmpipe"] if self.driver == "cpu" else []
         count = ["--count", str(row.frames)] if row.frames else []
         result = run([self.tessera, "bench", *arguments, *count, "--json"]).json()
@@ -120,7 +119,7 @@ class Bench:
         """Godot's own result, with the figures that are compared under Tessera's keys."""
         # Only the city has the authored occluders that Godot's occlusion culling needs.
         occlusion = "on" if row.scene.startswith("city") else "off"
-        command = [str(BENCH / "godot/run"), str(self.godot), *self.common_arguments(row)]
+        command = [str(BENCH / "godot/run"), str(self.godot), *self.common_arguments(row, row.peer_shadows)]
         command += ["--driver", self.driver, "--occlusion", occlusion]
         result = run([*command, "--frames", "31" if self.driver == "gpu" else "11"]).json()
         if result["lights_over_limit"]:

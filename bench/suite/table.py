@@ -21,6 +21,17 @@ COLUMNS = {
     "Video MiB": 10,
 }
 
+# Whether Tessera's lights cast, and Godot's.
+GROUPS = {
+    "without shadows": (False, False),
+    "with every light casting": (True, True),
+    "where only Tessera's lights cast": (True, False),
+}
+
+
+def shadows_of(result: Json) -> tuple[bool, bool]:
+    return result["shadows"], result["godot"]["shadows"] == "on"
+
 
 def ratio(result: Json) -> float | None:
     """Godot's wall time for a frame, divided by Tessera's."""
@@ -79,10 +90,14 @@ def summary(results: list[Json]) -> str:
     for program in ("tessera", "godot"):
         if adapters := {result[program]["adapter"] for result in results if program in result}:
             lines.append(f"{program.title()}'s adapter: {', '.join(sorted(adapters))}")
-    if ratios := {result["row"]: value for result in results if (value := ratio(result))}:
-        worst = min(ratios, key=lambda name: ratios[name])
-        mean = statistics.geometric_mean(ratios.values())
-        lines.append(f"Godot / Tessera on {len(ratios)} rows: geometric mean {mean:.2f}")
-        lines.append(f"The lowest ratio: {ratios[worst]:.2f} ({worst})")
+    for title, shadows in GROUPS.items():
+        compared = [result for result in results if ratio(result) and shadows_of(result) == shadows]
+        if ratios := {result["row"]: ratio(result) or 0.0 for result in compared}:
+            worst = min(ratios, key=lambda name: ratios[name])
+            mean = statistics.geometric_mean(ratios.values())
+            lines.append(
+                f"Godot / Tessera on {len(ratios)} rows {title}: geometric mean {mean:.2f},"
+                f" the lowest {ratios[worst]:.2f} ({worst})"
+            )
     lines += [f"{result['row']}: {error}" for result in results for error in result["errors"]]
     return "\n".join(lines)

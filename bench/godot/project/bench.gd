@@ -14,8 +14,7 @@ const PIPELINE_COUNTERS: Array[RenderingServer.RenderingInfo] = [
 const SETTLE_FRAMES := 3
 ## With jitter_projection, Godot draws an object until it has been hidden for a cycle of frames.
 const OCCLUSION_SETTLE_FRAMES := 12
-## As many points and spots as cast in Tessera.
-const SHADOWED_LIGHTS := 16
+const ATLAS_TEXELS := 16384
 
 var _options := {}
 var _viewport := SubViewport.new()
@@ -38,8 +37,9 @@ func _ready() -> void:
 		return
 	_viewport.add_child(scene)
 	_camera.make_current()
-	if _options.shadows == "on":
-		_enable_shadows()
+	if _options.shadows == "on" and not _enable_shadows():
+		_fail("the shadow atlas has no room for %d lights" % _lights.size())
+		return
 	var load_ms := _ms_since(started)
 
 	if int(_options.frames) == 0:
@@ -180,26 +180,23 @@ func _adapt_light(light: Light3D) -> void:
 		_lights.append(light)
 
 
-## Gives the maps Tessera's sizes, and the nearest lights in view their shadows, as all are about as bright.
-func _enable_shadows() -> void:
-	var cascade_texels := clampi(nearest_po2(maxi(_viewport.size.x, _viewport.size.y)), 512, 4096)
-	var face_texels := clampi(cascade_texels >> 2, 256, 512)
-	RenderingServer.directional_shadow_atlas_set_size(2 * cascade_texels, true)
+## Gives every light a map. Returns false if the atlas has too few slots.
+func _enable_shadows() -> bool:
 	for sun in _suns:
 		sun.shadow_enabled = true
-		sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS
 		sun.directional_shadow_max_distance = _camera.far
 
-	# A slot is twice as wide as a cube's face. A spot takes one and a point light two.
-	_viewport.positional_shadow_atlas_size = 16 * face_texels
+	# A spot takes one slot and a point light two.
+	var many := _lights.size() > 512
+	var slots := 4 * (1024 if many else 256)
+	_viewport.positional_shadow_atlas_size = ATLAS_TEXELS
 	for quadrant in 4:
-		_viewport.set_positional_shadow_atlas_quadrant_subdiv(quadrant, Viewport.SHADOW_ATLAS_QUADRANT_SUBDIV_16)
-	var eye := _camera.global_position
-	var in_view := _lights.filter(func(light: Light3D) -> bool: return _camera.is_position_in_frustum(light.global_position))
-	in_view.sort_custom(func(a: Light3D, b: Light3D) -> bool:
-		return eye.distance_squared_to(a.global_position) < eye.distance_squared_to(b.global_position))
-	for light: Light3D in in_view.slice(0, SHADOWED_LIGHTS):
+		_viewport.set_positional_shadow_atlas_quadrant_subdiv(
+			quadrant, Viewport.SHADOW_ATLAS_QUADRANT_SUBDIV_1024 if many else Viewport.SHADOW_ATLAS_QUADRANT_SUBDIV_256)
+	for light in _lights:
 		light.shadow_enabled = true
+		slots -= 1 if light is SpotLight3D else 2
+	return slots >= 0
 
 
 func _add_occluder(building: Node3D, box: Dictionary) -> void:
