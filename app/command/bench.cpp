@@ -100,6 +100,7 @@ void runBench(const Options& options) {
                               .loadMilliseconds = session.stage().loadMilliseconds(),
                               .peakResidentBytes = peakResidentBytes()};
   session.renderer().finish();
+  session.stage().warnOfCost(report.statistics);
   if (!options.statisticsFile.empty()) writeFile(options.statisticsFile, toJson(report));
   std::fputs((options.json ? toJson(report) : toText(report)).c_str(), stdout);
 }

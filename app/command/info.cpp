@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdio>
 
 #include "command/commands.hpp"
@@ -19,7 +20,6 @@ SceneReport describe(const Model& model) {
   SceneReport report{.info = model.info(),
                      .objects = scene.objects().size(),
                      .meshes = scene.meshes().size(),
-                     .lightsWithoutRange = countLightsWithoutRange(scene),
                      .bounds = scene.bounds(),
                      .cameras = {model.cameras().begin(), model.cameras().end()},
                      .animations = {model.animations().begin(), model.animations().end()}};
@@ -29,6 +29,7 @@ SceneReport describe(const Model& model) {
     if (light.type == LightType::point) ++report.pointLights;
     if (light.type == LightType::spot) ++report.spotLights;
     if (light.type == LightType::directional) ++report.directionalLights;
+    if (light.type != LightType::directional && std::isinf(light.rangeMetres)) ++report.lightsWithoutRange;
   });
   forEachAlive(scene.materials(), [&](const Material& material) { report.materials.push_back(material.name); });
   return report;

@@ -132,6 +132,7 @@ void runRender(const Options& options) {
                 " frames; --skip-existing resumes");
   }
 
+  session.stage().warnOfCost(rendered.last.statistics);
   std::string files = pathText(frameFile(options, frames.front()));
   if (frames.size() > 1) {
     files += " to " + pathText(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";

@@ -14,8 +14,8 @@
 namespace tessera::app {
 namespace {
 
-// Up to here, lights that reach every pixel cost about as much as the rest of the frame.
-constexpr std::size_t fewLightsWithoutRange = 32;
+// From here on, a frame takes about ten times as long as most.
+constexpr double manyLightsOnAPixel = 128.0;
 
 /// An error that says what the scene has instead of `wanted`.
 Error notFound(const std::string& sceneName, const std::string& kind, const std::string& wanted,
@@ -66,15 +66,6 @@ bool isNamed(const NamedCamera& camera, const std::string& name) {
   return camera.name == name || camera.cameraName == name;
 }
 
-std::size_t countLightsWithoutRange(const Scene& scene) {
-  std::size_t count = 0;
-  for (std::uint32_t slot = 0; slot < scene.lights().slotCount(); ++slot) {
-    const Light& light = scene.lights()[slot];
-    if (scene.lights().alive(slot) && light.type != LightType::directional && std::isinf(light.rangeMetres)) ++count;
-  }
-  return count;
-}
-
 Stage::Stage(const Options& options)
     : name_(options.sceneFile.empty() ? "the built-in city" : pathText(options.sceneFile)),
       settings_(options.settings) {
@@ -97,15 +88,15 @@ Stage::Stage(const Options& options)
     setShader(material.name, compileMaterialShader(material.shaderFile));
   }
   setCamera(options.camera);
-
-  const std::size_t unbounded = countLightsWithoutRange(scene());
-  if (unbounded > fewLightsWithoutRange && settings_.lightCutoffLux == 0.0F) {
-    printMessage(Severity::warning, name_ + ": " + std::to_string(unbounded) +
-                                        " lights have no range, so every pixel evaluates them all; "
-                                        "--light-cutoff LUX gives them one");
-  }
   setAddedLights(options.addedLights);
   loadMilliseconds_ = stopwatch.milliseconds();
+}
+
+void Stage::warnOfCost(const FrameStatistics& frame) const {
+  const double unranged = std::min(frame.lightsPerPixel, static_cast<double>(frame.lightsWithoutRange));
+  if (unranged <= manyLightsOnAPixel || settings_.lighting == Lighting::brute) return;
+  printMessage(Severity::warning, name_ + ": a pixel evaluates " + std::to_string(std::lround(frame.lightsPerPixel)) +
+                                      " lights, as they have no range; --light-cutoff LUX gives them one");
 }
 
 void Stage::setShader(const std::string& materialName, const std::shared_ptr<const MaterialShader>& shader) {

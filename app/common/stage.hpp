@@ -36,6 +36,9 @@ class Stage {
     }
   }
 
+  /// Warns if lights with no range made this frame slow.
+  void warnOfCost(const FrameStatistics& frame) const;
+
   [[nodiscard]] const Scene& scene() const { return model_ ? model_->scene() : city_->scene(); }
   /// The scene's own cameras.
   [[nodiscard]] std::span<const NamedCamera> cameras() const { return model_ ? model_->cameras() : city_->cameras(); }
@@ -75,8 +78,5 @@ class Stage {
 /// Whether a command line finds it by this name.
 bool isNamed(const AnimationClip& clip, const std::string& name);
 bool isNamed(const NamedCamera& camera, const std::string& name);
-
-/// The number of point and spot lights with no range, which reach every pixel.
-std::size_t countLightsWithoutRange(const Scene& scene);
 
 }  // namespace tessera::app

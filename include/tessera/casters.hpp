@@ -119,10 +119,11 @@ class Casters {
   /// Does nothing if there is none.
   void removeInstance(std::uint32_t id);
 
-  /// The least t from 0 to `end` at which `from + t * along` lies on an opaque surface. It runs on the CPU, and is
-  /// meant for estimates: it takes a few microseconds, and knows nothing of sides or lamps.
+  enum class Hits : std::uint8_t { any, opaque };
+  /// The least t from 0 to `end` at which `from + t * along` lies on a surface. It runs on the CPU, and is meant for
+  /// estimates: it takes a few microseconds, and knows nothing of textures, sides or lamps.
   [[nodiscard]] std::optional<double> firstHit(const std::array<double, 3>& from, const std::array<double, 3>& along,
-                                               double end);
+                                               double end, Hits hits);
 
  private:
   friend class ShadowTracer;

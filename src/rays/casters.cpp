@@ -52,9 +52,9 @@ void Casters::removeInstance(std::uint32_t id) {
 }
 
 std::optional<double> Casters::firstHit(const std::array<double, 3>& from, const std::array<double, 3>& along,
-                                        double end) {
+                                        double end, Hits hits) {
   store().instances.settle();
-  return rays::firstHit(store(), from, along, end);
+  return rays::firstHit(store(), from, along, end, hits);
 }
 
 }  // namespace tessera

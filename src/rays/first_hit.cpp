@@ -6,6 +6,7 @@ namespace {
 struct Ray {
   Double3 from;
   Double3 along;
+  Casters::Hits hits = Casters::Hits::any;
 };
 
 bool meets(const Ray& ray, const Box& box, double end) {
@@ -54,7 +55,7 @@ void shortenInTree(double& end, const Ray& ray, const CasterStore& store, const 
   for (std::uint32_t i = 0; i < spot.children; ++i) shortenInTree(end, ray, store, tree, spot.first + i);
   if (spot.children != 0) return;
   const Instances::Instance& instance = store.instances.all()[spot.first];
-  if (!store.surfaces.isSolid(instance.surface)) return;
+  if (ray.hits == Casters::Hits::opaque && !store.surfaces.isSolid(instance.surface)) return;
   const Placing placing(instance.transform);
   const Matrix inverse = placing.inverse();
   const Ray local{inverse * (ray.from - (placing.translation - store.instances.anchor())), inverse * ray.along};
@@ -63,10 +64,10 @@ void shortenInTree(double& end, const Ray& ray, const CasterStore& store, const 
 
 }  // namespace
 
-std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end) {
+std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end, Casters::Hits hits) {
   double nearest = end;
   for (const InstanceTree& tree : store.instances.trees()) {
-    if (!tree.spots().empty()) shortenInTree(nearest, {from - store.instances.anchor(), along}, store, tree, 0);
+    if (!tree.spots().empty()) shortenInTree(nearest, {from - store.instances.anchor(), along, hits}, store, tree, 0);
   }
   return nearest < end ? std::optional(nearest) : std::nullopt;
 }

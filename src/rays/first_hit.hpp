@@ -8,6 +8,6 @@
 namespace tessera::rays {
 
 /// See Casters::firstHit. The instances have been settled.
-std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end);
+std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end, Casters::Hits hits);
 
 }  // namespace tessera::rays

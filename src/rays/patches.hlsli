@@ -15,6 +15,19 @@ uint opaquePatchCount() {
   return 2 * tesseraShadows.cellCount.x * tesseraShadows.cellCount.y;
 }
 
+static const uint noPatch = 0xFFFFFFFFu;
+
+uint patchInBlock(uint block, uint own, uint transparentCount) {
+  const uint2 blocks = (tesseraShadows.cellCount + 7) / 8;
+  const uint row = block / blocks.x;
+  const uint cluster = row / blocks.y;
+  const uint2 cell = 8 * uint2(block - row * blocks.x, row - cluster * blocks.y) + uint2(own % 8, own / 8);
+  const uint transparent = BLOCK_PATCHES * (block - 2 * blocks.x * blocks.y) + own;
+  return cluster >= 2 ? (transparent < transparentCount ? opaquePatchCount() + transparent : noPatch)
+         : all(cell < tesseraShadows.cellCount) ? 2 * tesseraCellIndex(4 * cell) + cluster
+                                                : noPatch;
+}
+
 uint rowsPerPixel() {
   return (tesseraShadows.samples + 3) / 4;
 }

@@ -2,6 +2,7 @@
 #include <bit>
 #include <optional>
 #include <tessera/shadow_tracer.hpp>
+#include <tuple>
 
 #include "gpu/check.hpp"
 #include "gpu/platform.hpp"
@@ -14,15 +15,16 @@
 #include "shaders/copyDepth.hpp"
 #include "shaders/copyDepthMultisampled.hpp"
 #include "shaders/gatherFragments.hpp"
-#include "shaders/listPatches.hpp"
-#include "shaders/shortenLists.hpp"
+#include "shaders/boundPatches.hpp"
+#include "shaders/draftLists.hpp"
+#include "shaders/finishLists.hpp"
 #include "shaders/traceBeams.hpp"
 #include "shaders/settleSamples.hpp"
 #include "shaders/traceRays.hpp"
 
 #include <cstdio>
 namespace tessera { inline std::function<void(const char*)> debugLap; }
-#define LAP(x) context_.list(); if (debugLap) debugLap(x)
+#define LAP(x) context_.list(); if (debugLap && trace_.bandCount <= 8) debugLap(x)
 #define DUMP(c) if (getenv("DUMP") && result.frame) { for (auto v : c) fprintf(stderr, "%u ", v); fprintf(stderr, "\n"); }
 namespace tessera {
 namespace {
@@ -50,6 +52,10 @@ gpu::Binding layersOf(gpu::Resource& texture) {
   return binding;
 }
 
+gpu::Groups inRows(std::uint32_t groups) {
+  return {std::min(groups, hlsl::groupsInRow), divideUp(groups, hlsl::groupsInRow)};
+}
+
 std::uint64_t twoWordsAt(const rays::Counters& counters, std::uint32_t first) {
   return counters[first] | std::uint64_t{counters[first + 1]} << 32U;
 }
@@ -62,11 +68,12 @@ class ShadowTracer::Passes {
       : context_(device, descriptors, descriptorCount),
         copyDepth_{gpu::Kernel(device, shaders::copyDepth, 1, 2, "copy depth"),
                    gpu::Kernel(device, shaders::copyDepthMultisampled, 1, 2, "copy multisampled depth")},
-        listPatches_(device, shaders::listPatches, 2, 5, "list the patches' lights", {sceneViewCount, gridViewCount}),
+        boundPatches_(device, shaders::boundPatches, 1, 3, "bound the patches", {sceneViewCount, gridViewCount}),
+        draftLists_(device, shaders::draftLists, 2, 4, "draft the lists", {sceneViewCount, gridViewCount}),
         traceBeams_(device, shaders::traceBeams, 1, 4, "trace beams", {sceneViewCount}),
         settleSamples_(device, shaders::settleSamples, 4, 4, "settle samples", {sceneViewCount}),
         traceRays_(device, shaders::traceRays, 5, 3, "trace rays", {sceneViewCount}),
-        shortenLists_(device, shaders::shortenLists, 2, 3, "drop hidden lights", {sceneViewCount}),
+        finishLists_(device, shaders::finishLists, 4, 4, "finish the lists", {sceneViewCount}),
         chosenPoolEntries_(poolEntries) {}
 
   ShadowReceivers begin(ID3D12GraphicsCommandList* list, const FrameClock& clock, rays::CasterStore& casters,
@@ -126,27 +133,10 @@ class ShadowTracer::Passes {
                         {uints(fragmentSamples_), float4s(transparentNearnesses_), uints(patches_), uints(counters_)},
                         cells, {casters, grid});
     }
-    context_.dispatch(listPatches_, constants,
-                      {float4s(transparentNearnesses_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
-                      {uints(patches_), float4s(bounds_), uints(lists_), uints(shadows_), uints(counters_)},
-                      {cells.x, cells.y, 2 + divideUp(trace_.transparentPatches, 64 * cells.x * cells.y)},
-                      {casters, grid});
-    LAP("list");
-    context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
-                      {uints(shadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
-                      {casters});
-    LAP("beams");
-    context_.dispatch(settleSamples_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
-                      {uints(shadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups}, {casters});
-    LAP("packets");
-    context_.dispatch(traceRays_, constants,
-                      {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
-                      {uints(shadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
-    LAP("rays");
-    const auto patches = static_cast<std::uint32_t>(patchCount());
-    context_.dispatch(shortenLists_, constants, {uint4s(shadows_), float4s(bounds_)},
-                      {uints(patches_), uints(lists_), uints(counters_)},
-                      {hlsl::patchesInDispatchRow / 256, divideUp(patches, hlsl::patchesInDispatchRow)}, {casters});
+    context_.dispatch(boundPatches_, constants, {float4s(transparentNearnesses_)},
+                      {uints(patches_), float4s(bounds_), uints(counters_)}, inRows(blockCount()), {casters, grid});
+    LAP("bound");
+    for (trace_.band = 0; trace_.band < trace_.bandCount; ++trace_.band) traceBand(casters, grid);
     readback_.record(context_, counters_);
 
     rays::CasterStore& store = *std::exchange(casters_, nullptr);
@@ -180,29 +170,64 @@ class ShadowTracer::Passes {
     context_.begin(list, context_.clock());
   }
 
+  void traceBand(const gpu::Borrowed& casters, const gpu::Borrowed& grid) {
+    const gpu::Constants constants = context_.constants(trace_);
+    const gpu::Groups blocks = inRows(divideUp(blockCount(), trace_.bandCount));
+    if (trace_.everyRay == 0) {
+      context_.dispatch(draftLists_, constants, {uint4s(patches_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
+                        {uints(draftRecords_), uints(drafts_), uints(draftShadows_), uints(counters_)}, blocks, {casters, grid});
+      LAP("list");
+      context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
+                        {uints(draftShadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
+                        {casters});
+      LAP("beams");
+      context_.dispatch(settleSamples_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
+                        {uints(draftShadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups}, {casters});
+      LAP("packets");
+      context_.dispatch(traceRays_, constants,
+                        {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
+                        {uints(draftShadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
+      LAP("rays");
+    }
+    context_.dispatch(finishLists_, constants, {uints(draftRecords_), uints(drafts_), uint4s(draftShadows_), float4s(bounds_)},
+                      {uints(patches_), uints(lists_), uint4s(shadows_), uints(counters_)}, blocks, {casters});
+  }
+
+  [[nodiscard]] std::uint32_t blockCount() const {
+    return rays::opaqueBlockCount(layout_) + divideUp(trace_.transparentPatches, BLOCK_PATCHES);
+  }
   [[nodiscard]] std::uint64_t cellCount() const { return std::uint64_t{layout_.cellCount[0]} * layout_.cellCount[1]; }
   [[nodiscard]] std::uint64_t patchCount() const { return 2 * cellCount() + trace_.transparentPatches; }
   [[nodiscard]] std::uint64_t receiverWords() const { return hlsl::tesseraFragmentCounters + (2 + 16) * cellCount(); }
 
   [[nodiscard]] bool isSureToFit(const rays::CasterStore& store) const {
     return trace_.everyRay == 0 && layout_.fragmentCapacity == 0 && !store.surfaces.anyTints() &&
-           std::min(pools_.entries, pools_.shadows) >= rays::mostEntries(layout_, trace_.lightCount);
+           std::min({pools_.entries, pools_.shadows, pools_.draftEntries, pools_.draftShadows}) >= rays::mostEntries(layout_, trace_.lightCount);
   }
 
   void sizePools(const ShadowInput& input) {
     rays::Counters counters{};
-    readback_.newest(context_.clock().completed, counters);
+    const Kind kind{layout_.cellCount, std::bit_width(trace_.lightCount), input.everyRay};
+    if (std::exchange(kind_, kind) != kind) kindSince_ = context_.clock().current;
+    const bool known = readback_.newest(context_.clock().completed, counters) >= kindSince_;
     const std::uint64_t chosen = chosenPoolEntries_;
-    const rays::PoolSizes least = chosen != 0 ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen}
+    const rays::PoolSizes least = chosen != 0 ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen, chosen, chosen}
                                                                 : rays::guessedFor(input, layout_, trace_.lightCount);
-    pools_ = rays::grown(pools_, rays::wantedIn(counters), least, layout_);
+    const rays::PoolSizes wanted = rays::wantedIn(counters);
+    pools_ = rays::grown(pools_, wanted, least, layout_);
+    const std::uint32_t bands = std::max({rays::bandsFor(wanted, pools_), rays::bandsFor(least, pools_),
+                                          known ? 1 : rays::firstBandsFor(least, pools_, layout_, trace_.lightCount)});
+    trace_.bandCount = input.everyRay || trace_.lightCount == 0 ? 1 : std::min(bands, rays::opaqueBlockCount(layout_));
 
     const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
     trace_.entryUnits = narrow(pools_.entries / hlsl::entryUnit);
     trace_.shadowUnits = narrow(pools_.shadows / hlsl::entryUnit);
+    trace_.draftEntryUnits = narrow(pools_.draftEntries / hlsl::entryUnit);
+    trace_.draftShadowUnits = narrow(pools_.draftShadows / hlsl::entryUnit);
     trace_.candidateWords = narrow(pools_.candidates);
-    trace_.beamGroups = narrow(std::clamp<std::uint64_t>(trace_.shadowUnits, 1, std::min(cellCount(), mostGroups)));
-    trace_.settleGroups = narrow(std::min(cellCount(), mostGroups));
+    // The kernels loop, so any number of groups does all the work.
+    trace_.settleGroups = narrow(std::min<std::uint64_t>(divideUp(cellCount(), trace_.bandCount), mostGroups));
+    trace_.beamGroups = std::clamp(trace_.draftShadowUnits, 1U, trace_.settleGroups);
     trace_.rayGroups = divideUp(trace_.settleGroups, 2);
     if (input.transparentLayers == 0.0F || receiverWords() > gpu::mostBufferElements) return;
     layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
@@ -218,8 +243,11 @@ class ShadowTracer::Passes {
     context_.reserve(bounds_, 16 * hlsl::boundRows * patchCount(), "patch bounds");
     context_.reserve(lists_, 4 * pools_.entries, "visible lights");
     context_.reserve(shadows_, 16 * rows * pools_.shadows, "shadows");
-    context_.reserve(jobs_, 16 * rows * pools_.shadows, "open shadows");
-    context_.reserve(queue_, 4 * pools_.shadows, "shadows that need rays");
+    context_.reserve(draftRecords_, 8 * patchCount(), "patches' drafts");
+    context_.reserve(drafts_, 4 * pools_.draftEntries, "drafts of lists");
+    context_.reserve(draftShadows_, 16 * rows * pools_.draftShadows, "drafts of shadows");
+    context_.reserve(jobs_, 16 * rows * pools_.draftShadows, "open shadows");
+    context_.reserve(queue_, 4 * pools_.draftShadows, "shadows that need rays");
     context_.reserve(candidates_, 4 * pools_.candidates, "candidates for rays");
     context_.reserve(receivers_, fragments != 0 ? 4 * receiverWords() : 0, "transparent receivers");
     context_.reserve(fragments_, 16 * fragments, "transparent fragments");
@@ -263,12 +291,16 @@ class ShadowTracer::Passes {
 
   gpu::Context context_;
   std::array<gpu::Kernel, 2> copyDepth_;
-  gpu::Kernel listPatches_, traceBeams_, settleSamples_, traceRays_, shortenLists_;
+  gpu::Kernel boundPatches_, draftLists_, traceBeams_, settleSamples_, traceRays_, finishLists_;
   std::optional<gpu::Kernel> gather_;
   std::optional<rays::Survey> survey_;
   gpu::Readback readback_{sizeof(rays::Counters)};
   std::uint32_t chosenPoolEntries_;
   rays::PoolSizes pools_;
+  // Statistics tell little about a view of another size, number of lights or mode.
+  using Kind = std::tuple<hlsl::uint2, int, bool>;
+  Kind kind_;
+  std::uint64_t kindSince_ = 0;
 
   // Of the view between begin() and trace().
   rays::CasterStore* casters_ = nullptr;
@@ -278,7 +310,8 @@ class ShadowTracer::Passes {
   gpu::Binding lights_;
 
   std::array<std::uint32_t, 3> nearnessShape_{};
-  gpu::Resource nearnesses_, uploadedLights_, counters_, patches_, bounds_, lists_, shadows_, jobs_, queue_, candidates_;
+  gpu::Resource nearnesses_, uploadedLights_, counters_, patches_, bounds_, lists_, shadows_;
+  gpu::Resource draftRecords_, drafts_, draftShadows_, jobs_, queue_, candidates_;
   gpu::Resource receivers_, fragments_, fragmentSamples_, transparentNearnesses_;
 };
 

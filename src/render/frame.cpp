@@ -7,6 +7,8 @@ namespace tessera::render {
 namespace {
 
 constexpr std::uint32_t ownDescriptors = 8192;
+// Boxes overstate most things, but not a small mesh that lies in many folds.
+constexpr double fewestLayers = 0.25;
 
 DXGI_FORMAT colourFormatFor(const FrameRequest& request, std::uint32_t materialFeatures) {
   const RenderSettings& settings = request.settings;
@@ -72,14 +74,12 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   targets_.resize(context_, targetsFor(request, scene_.materials.features()));
   scene_.objects.update(context_, request.scene);
   visibility_.update(context_, request.scene, culling, request.settings, targets_.desc());
-  shadows_.update(context_.clock(), request.scene, request.settings);
+  shadows_.update(context_.clock(), request.scene, view, request.settings);
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
                        shadows_.active());
-  load_ = {static_cast<float>(scene_.lights.unrangedCount()), scene_.lights.unrangedCount() > 30 ? 30.0F : 0.0F,
-           visibility_.mayHave(DrawSet::transparent) ? 1.0F : 0.0F};
   refuseEndlessTriangles(request.scene, visibility_.trianglesInScene(), culling, request.settings.occlusion);
   refuseEndlessBlending(visibility_.transparentBoxes(), culling, request.meteredSide);
-  refuseEndlessShading(request.scene, scene_.lights, view, request.settings, request.meteredSide);
+  refuseEndlessShading(request.scene, scene_.lights, shadows_.load(), view, request.settings, request.meteredSide);
   environment_.update(context_, request.scene, request.settings);
   passes_.begin(culling, request.settings, request.exposure, request.output == Output::metering);
   timer_.lap(context_, "update");
@@ -101,13 +101,16 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
 LightLists Frame::listLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
   if (!shadows_.active()) return {cullLights(view, culling, settings, {}), std::nullopt};
   debugLap = [&](const char* name) { timer_.lap(context_, name); };
-  const ShadowReceivers receivers = shadows_.begin(context_, view, targets_, scene_.lights, settings.lighting, load_);
+  const bool transparent = visibility_.mayHave(DrawSet::transparent);
+  const std::span<const Box> boxes = visibility_.transparentBoxes();
+  const double layers = transparent ? std::max(layersOf(boxes, culling, static_cast<double>(boxes.size())), fewestLayers) : 0.0;
+  const ShadowReceivers receivers = shadows_.begin(context_, view, targets_, scene_.lights, settings.lighting, static_cast<float>(layers));
   timer_.lap(context_, "shadow_setup");
-  if (visibility_.mayHave(DrawSet::transparent)) {
+  if (transparent) {
     passes_.drawReceivers(receivers);
     timer_.lap(context_, "shadow_receivers");
   }
-  const HiddenLights hidden = shadows_.findHidden(context_, load_);
+  const HiddenLights hidden = shadows_.findHidden(context_);
   if (hidden.words != nullptr) timer_.lap(context_, "hidden_lights");
   const LightGrid grid = cullLights(view, culling, settings, hidden);
   const ShadowGrid shadows = shadows_.trace(context_, grid);

@@ -65,7 +65,6 @@ class Frame {
   EnvironmentLight environment_;
   ScenePasses passes_;
   Shadows shadows_;
-  ShadowLoad load_;
   Finish finish_;
   Inspector inspector_;
 };

@@ -2,16 +2,20 @@
 
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
-#include <random>
 
 #include "gpu/check.hpp"
+#include "render/sampling.hpp"
 #include "render/visibility/frustum.hpp"
 
 namespace tessera::render {
 namespace {
 
-// Lights times pixels. A GPU takes seconds for this many, and the CPU driver many minutes.
-constexpr double mostLightEvaluations = 4e10;
+// A GPU takes seconds for this many of each, and the CPU driver many minutes.
+constexpr std::uint64_t mostTrianglesDrawn = 4'000'000'000;
+constexpr double mostLightEvaluations = 4e10;  // lights times pixels
+constexpr double mostShaderRays = 2e9;
+// The shadow tracer's lists hold this many lights times pixels. Beyond that, pixel shaders trace the rays.
+constexpr double mostListedLights = 12.0 * gpu::mostBufferElements;
 // A transparent surface costs about as much as four lights.
 constexpr double mostBlendedPixels = mostLightEvaluations / 4;
 // Boxes overstate what they hold, so this many pass at any size.
@@ -57,16 +61,6 @@ class Screen {
   glm::mat4 clipFromView_;
 };
 
-// Visits one slot out of each `stride`, at a random place so that no pattern in the scene's order can mislead.
-template <class Item, class Visit>
-void forSample(const Table<Item>& items, std::uint32_t stride, Visit visit) {
-  std::minstd_rand random;  // Never seeded: the same frame must get the same answer.
-  for (std::uint64_t first = 0; first < items.slotCount(); first += stride) {
-    const auto slot = static_cast<std::uint32_t>(first + random() % stride);
-    if (slot < items.slotCount() && items.alive(slot)) visit(items[slot]);
-  }
-}
-
 // Keeps the lights with a range that are in view.
 std::vector<SampledLight> sampleLights(const Table<Light>& lights, std::uint32_t stride, const Screen& screen,
                                        float cutoffLux) {
@@ -79,14 +73,6 @@ std::vector<SampledLight> sampleLights(const Table<Light>& lights, std::uint32_t
   return sample;
 }
 
-bool reaches(const SampledLight& sampled, const glm::dvec3& point) {
-  const Light& light = *sampled.light;
-  const glm::dvec3 offset = point - light.position;
-  const double distance = glm::length(offset);
-  return distance < sampled.range && (light.type != LightType::spot || glm::dot(offset, glm::dvec3(light.direction)) >
-                                                                           distance * std::cos(light.outerConeRadians));
-}
-
 // The most lights that reach one point, tried in the middle of those that are largest on screen.
 double deepestPile(std::vector<SampledLight> sample) {
   const std::span probes = std::span(sample).first(std::min(sample.size(), mostProbes));
@@ -96,7 +82,7 @@ double deepestPile(std::vector<SampledLight> sample) {
     const double along = probe.light->type == LightType::spot ? probe.range / 2.0 : 0.0;
     const glm::dvec3 middle = probe.light->position + along * glm::dvec3(probe.light->direction);
     deepest = std::max(
-        deepest, std::ranges::count_if(sample, [&](const SampledLight& other) { return reaches(other, middle); }));
+        deepest, std::ranges::count_if(sample, [&](const SampledLight& other) { return reaches(*other.light, other.range, middle); }));
   }
   return static_cast<double>(deepest);
 }
@@ -140,37 +126,53 @@ void refuseEndlessTriangles(const Scene& scene, std::uint64_t trianglesInScene, 
               " billion triangles are in view, which would hang the GPU: use fewer instances or simpler meshes");
 }
 
-void refuseEndlessBlending(std::span<const Box> transparent, const FrameView& view, std::uint32_t meteredSide) {
-  const glm::dvec2 size = sizeOf(view, meteredSide);
-  const double most = std::max(mostBlendedPixels, layersAlwaysAllowed * size.x * size.y);
-  if (static_cast<double>(transparent.size()) * size.x * size.y <= most) return;
+double layersOf(std::span<const Box> boxes, const FrameView& view, double about) {
   Camera atOrigin = view.camera;
   atOrigin.position = glm::dvec3(0.0);
-  const FrameView judged(atOrigin, static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1);
-  // It takes hundreds of boxes of the sample to pass the limit.
-  const auto stride = static_cast<std::size_t>(most / (size.x * size.y) / 256);
+  const Viewport& whole = view.passView.viewport;
+  const FrameView centred(atOrigin, whole.width, whole.height, 1);
+  // It takes hundreds of boxes of the sample to come to that many.
+  const auto stride = static_cast<std::size_t>(std::max(about / 256, 1.0));
   double pixels = 0.0;
-  for (std::size_t i = 0; i < transparent.size(); i += stride) {
-    const auto& [low, high] = transparent[i];
-    const Viewport area = pixelsOf({std::bit_cast<glm::vec3>(low), std::bit_cast<glm::vec3>(high)}, judged);
+  for (std::size_t i = 0; i < boxes.size(); i += stride) {
+    const auto& [low, high] = boxes[i];
+    const Viewport area = pixelsOf({std::bit_cast<glm::vec3>(low), std::bit_cast<glm::vec3>(high)}, centred);
     pixels += static_cast<double>(stride) * area.width * area.height;
   }
-  gpu::require(pixels <= most,
+  return pixels / whole.width / whole.height;
+}
+
+void refuseEndlessBlending(std::span<const Box> transparent, const FrameView& view, std::uint32_t meteredSide) {
+  const glm::dvec2 size = sizeOf(view, meteredSide);
+  const double mostLayers = std::max(mostBlendedPixels / size.x / size.y, layersAlwaysAllowed);
+  if (static_cast<double>(transparent.size()) <= mostLayers) return;
+  const FrameView judged(view.camera, static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1);
+  gpu::require(layersOf(transparent, judged, mostLayers) <= mostLayers,
                "so many transparent objects overlap that a frame would hang the GPU: use a smaller image");
 }
 
-void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const FrameView& view,
-                          const RenderSettings& settings, std::uint32_t meteredSide) {
+void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const std::optional<LightLoad>& load,
+                          const FrameView& view, const RenderSettings& settings, std::uint32_t meteredSide) {
+  if (settings.show != Show::lit) return;
   const glm::dvec2 size = sizeOf(view, meteredSide);
-  const double mostLights = mostLightEvaluations / size.x / size.y;
-  if (settings.show != Show::lit || scene.lights().slotCount() <= mostLights) return;
-  gpu::require(settings.lighting != Lighting::brute,
+  const double pixels = size.x * size.y;
+  const bool brute = settings.lighting == Lighting::brute;
+  const double mostLights = mostLightEvaluations / pixels;
+  const bool manyLights = scene.lights().slotCount() > mostLights;
+  const bool manyRays = load && load->casting * pixels * view.samples > mostShaderRays;
+  gpu::require(!brute || !(manyLights || manyRays),
                "brute lighting with this many lights and pixels would hang the GPU: use a smaller image");
-  const double everywhere = lights.directionalCount() + lights.unrangedCount();
-  gpu::require(everywhere <= mostLights,
+  gpu::require(!manyRays || load->seen * pixels <= mostListedLights,
+               "each pixel sees so many lights that their shadow rays would hang the GPU: use a smaller image, "
+               "shorter ranges (--light-cutoff), or no shadows");
+  if (!manyLights) return;
+
+  const double everywhere = load ? load->seen : lights.directionalCount() + lights.unrangedCount();
+  gpu::require(load || everywhere <= mostLights,
                "so many lights have no range that a frame would hang the GPU: give them one with --light-cutoff");
-  gpu::require(
-      everywhere + rangedLightsPerPixel(scene, view, settings.lightCutoffLux, mostLights) <= mostLights,
+  const double ranged = rangedLightsPerPixel(scene, view, settings.lightCutoffLux, mostLights);
+  const double evaluated = load ? std::max(everywhere, ranged * (load->seen + 1) / (load->reaching + 1)) : everywhere + ranged;
+  gpu::require(evaluated <= mostLights,
       "so many lights reach each pixel that a frame would hang the GPU: use shorter ranges or a smaller image");
 }
 

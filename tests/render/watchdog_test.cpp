@@ -22,7 +22,7 @@ bool refused(const Scene& scene, const Camera& camera, std::uint32_t width, std:
   const render::GpuLights noneGlobal(device().get());
   const render::FrameView view(camera, width, height, 1);
   const RenderSettings settings = plainSettings(width, height);
-  return !errorOf([&] { render::refuseEndlessShading(scene, noneGlobal, view, settings, meteredSide); }).empty();
+  return !errorOf([&] { render::refuseEndlessShading(scene, noneGlobal, {}, view, settings, meteredSide); }).empty();
 }
 
 // In a cube of 20 m. Every `period`th has the long range.

@@ -1,38 +1,41 @@
 #include "render/lighting/shadows.hpp"
 
 namespace tessera::render {
+namespace {
 
-bool Shadows::areWanted(const Scene& scene, const RenderSettings& settings) {
-  const bool usesLights = settings.show == Show::lit || settings.show == Show::lights || settings.inspection.pixel;
-  return settings.shadows && usesLights && scene.lights().size() != 0;
-}
+// With fewer on a pixel, the search for hidden lights costs more than it saves.
+constexpr double lightsWorthASurvey = 24.0;
 
-Casters* Shadows::update(const FrameClock& clock, const Scene& scene, const RenderSettings& settings) {
+}  // namespace
+
+void Shadows::update(const FrameClock& clock, const Scene& scene, const FrameView& view, const RenderSettings& settings) {
   std::erase_if(retired_, [&](const Retired& retired) { return retired.frame <= clock.completed; });
   if (casters_ && !casters_->follows(scene)) retired_.push_back({clock.current, std::move(casters_)});
-  active_ = areWanted(scene, settings);
-  if (!active_) return nullptr;
+  load_.reset();
+  const bool usesLights = settings.show == Show::lit || settings.show == Show::lights || settings.inspection.pixel;
+  if (!settings.shadows || !usesLights || scene.lights().size() == 0) return;
   if (!tracer_) tracer_.emplace(device_, descriptors_, poolEntries_);
   if (!casters_) casters_ = std::make_unique<SceneCasters>(scene);
   casters_->update(scene);
-  return &casters_->casters;
+  load_ = estimateLightLoad(scene, casters_->casters, view, settings.lightCutoffLux);
+  if (getenv("DUMP")) fprintf(stderr, "load %g %g\n", load_->reaching, load_->seen);
 }
 
 ShadowReceivers Shadows::begin(gpu::Context& context, const FrameView& view, Targets& targets, GpuLights& lights,
-                               Lighting lighting, const ShadowLoad& load) {
+                               Lighting lighting, float transparentLayers) {
   const glm::dvec3 eye = view.camera.position;
   const ShadowInput input{.view = view.passView,
                           .origin = {eye.x, eye.y, eye.z},
                           .depth = targets.readableDepth(context),
                           .lightBuffer = lights.shadowLights(context),
-                          .transparentLayers = load.transparentLayers,
-                          .lightsPerPixel = load.lightsSeen,
+                          .transparentLayers = transparentLayers,
+                          .lightsPerPixel = static_cast<float>(load_->seen),
                           .everyRay = lighting == Lighting::brute};
   return tracer_->begin(context.list(), context.clock(), casters_->casters, input);
 }
 
-HiddenLights Shadows::findHidden(gpu::Context& context, const ShadowLoad& load) {
-  if (getenv("SURVEY") ? atoi(getenv("SURVEY")) == 0 : load.lightsReaching < 16) return {};
+HiddenLights Shadows::findHidden(gpu::Context& context) {
+  if (getenv("SURVEY") ? atoi(getenv("SURVEY")) == 0 : load_->casting < lightsWorthASurvey) return {};
   return tracer_->findHidden(context.list());
 }
 

@@ -10,34 +10,27 @@
 #include "render/frame_view.hpp"
 #include "render/gpu_lights.hpp"
 #include "render/heaps.hpp"
+#include "render/lighting/light_load.hpp"
 #include "render/lighting/scene_casters.hpp"
 #include "render/targets.hpp"
 
 namespace tessera::render {
-
-/// What the frame is expected to hold. It sizes pools and chooses shortcuts, and changes no pixel.
-struct ShadowLoad {
-  float lightsReaching = 0.0F;  ///< A pixel, by range and cone.
-  float lightsSeen = 0.0F;
-  float transparentLayers = 0.0F;  ///< Above 0 if there is any transparent surface.
-};
 
 class Shadows {
  public:
   Shadows(ID3D12Device* device, Heaps& heaps, std::uint32_t poolEntries)
       : device_(device), descriptors_(heaps.takeRange(ShadowTracer::descriptorCount)), poolEntries_(poolEntries) {}
 
-  /// Whether a frame with these settings has any use for them.
-  static bool areWanted(const Scene& scene, const RenderSettings& settings);
-
-  /// Once a frame. Returns the casters, or null if no shadows are wanted: then nothing is built.
-  Casters* update(const FrameClock& clock, const Scene& scene, const RenderSettings& settings);
-  [[nodiscard]] bool active() const { return active_; }
+  /// Once a frame. Nothing is built unless the frame has a use for shadows.
+  void update(const FrameClock& clock, const Scene& scene, const FrameView& view, const RenderSettings& settings);
+  [[nodiscard]] bool active() const { return load_.has_value(); }
+  /// None unless it is active.
+  [[nodiscard]] const std::optional<LightLoad>& load() const { return load_; }
 
   /// These three are ShadowTracer's, for an active frame.
   ShadowReceivers begin(gpu::Context& context, const FrameView& view, Targets& targets, GpuLights& lights,
-                        Lighting lighting, const ShadowLoad& load);
-  HiddenLights findHidden(gpu::Context& context, const ShadowLoad& load);
+                        Lighting lighting, float transparentLayers);
+  HiddenLights findHidden(gpu::Context& context);
   ShadowGrid trace(gpu::Context& context, const LightGrid& grid);
 
   /// For a frame that has completed. None if it had no shadows.
@@ -52,7 +45,7 @@ class Shadows {
   ID3D12Device* device_;
   DescriptorRange descriptors_;
   std::uint32_t poolEntries_;
-  bool active_ = false;
+  std::optional<LightLoad> load_;
   std::unique_ptr<SceneCasters> casters_;
   std::vector<Retired> retired_;
   std::optional<ShadowTracer> tracer_;
