@@ -18,12 +18,15 @@ if(TARGET tessera::files)
 endif()
 
 # A small Direct3D 12 renderer that adopts the passes. It needs no other library.
-add_library(forward STATIC forward/forward_renderer.cpp forward/host.cpp forward/world.cpp)
+add_library(forward STATIC forward/forward_renderer.cpp forward/host.cpp forward/shadows.cpp forward/world.cpp)
 target_link_libraries(forward PUBLIC tessera::passes)
 tessera_add_shader(forward forwardVertex forward/forward.hlsl vs vertex)
 tessera_add_shader(forward forwardPixel forward/forward.hlsl ps pixel)
+tessera_add_shader(forward forwardShadowedPixel forward/forward.hlsl ps pixel STRICT DEFINES SHADOWS TESSERA_SHADOWS_ARE_TRACED)
+tessera_add_shader(forward forwardTracingPixel forward/forward.hlsl ps pixel STRICT DEFINES SHADOWS)
 
 add_example(light_culling light_culling.cpp forward)
+add_example(shadows shadows.cpp forward)
 add_example(indirect_culling indirect_culling.cpp forward)
 add_example(predication predication.cpp forward)
 tessera_add_shader(predication pose pose.hlsl cs main)

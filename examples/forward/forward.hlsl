@@ -6,6 +6,9 @@
 #define TESSERA_LIGHT_GRID_INDICES register(t3)
 #include "tessera/instance.h"
 #include "tessera/light_grid.hlsli"
+#ifdef SHADOWS
+#include "tessera/shadows.hlsli"
+#endif
 
 struct Lamp {
   float3 position;
@@ -44,10 +47,20 @@ float4 pixel(Fragment fragment) : SV_Target {
   const float3 normal = normalize(cross(ddx(fragment.world), ddy(fragment.world)));
   float3 colour = 0.012 + 0.008 * normal.y;
 
+#ifdef SHADOWS
+  // Tessera: walk the lamps that this pixel sees, and ask how much of each.
+  const TesseraVisibleLights lights = tesseraVisibleLightsAt(fragment.position);
+  [loop] for (uint i = 0; i < lights.count; ++i) {
+    const TesseraVisibleLight light = tesseraVisibleLight(lights, i);
+    const float3 unshadowed = lightFrom(lamps[light.index], fragment.world, normal);
+    [branch] if (any(unshadowed)) colour += unshadowed * tesseraVisibility(lights, light);
+  }
+#else
   // Tessera: walk this pixel's list, where there was a loop over every lamp.
   const TesseraLightList lights = tesseraLightsAt(fragment.position);
   [loop] for (uint i = 0; i < lights.count; ++i) {
     colour += lightFrom(lamps[tesseraLightIndex(lights, i)], fragment.world, normal);
   }
+#endif
   return float4(colour / (1 + colour), 1);
 }

@@ -7,11 +7,13 @@
 #include <string>
 
 #include "shaders/forwardPixel.hpp"
+#include "shaders/forwardShadowedPixel.hpp"
+#include "shaders/forwardTracingPixel.hpp"
 #include "shaders/forwardVertex.hpp"
 
 namespace {
 
-enum RootParameter : UINT { cameraSlot, objectsSlot, lampsSlot, gridConstantsSlot, gridTableSlot, slotCount };
+enum RootParameter : UINT { cameraSlot, objectsSlot, lampsSlot, gridConstantsSlot, gridTableSlot, shadowConstantsSlot, shadowTableSlot, slotCount };
 
 constexpr D3D12_CLEAR_VALUE sky{DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, {{0.002F, 0.003F, 0.01F, 1}}};
 
@@ -31,10 +33,8 @@ ForwardRenderer::ForwardRenderer(Host& host, const World& world)
   // Tessera: say how far each lamp reaches. The lists will hold indices into this array, and so into ours.
   for (const Lamp& lamp : world.lamps) lampBounds_.push_back({.position = lamp.position, .range = lamp.radius});
 
-  corners_ = host.upload<tessera::Float3>(
-      {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}});
-  indices_ = host.upload<std::uint32_t>(
-      {0, 2, 3, 0, 3, 1, 5, 7, 6, 5, 6, 4, 4, 6, 2, 4, 2, 0, 1, 3, 7, 1, 7, 5, 2, 6, 7, 2, 7, 3, 4, 0, 1, 4, 1, 5});
+  corners_ = host.upload(cubeCorners);
+  indices_ = host.upload(cubeIndices);
   std::vector<std::uint32_t> ids(objectCount_);
   std::iota(ids.begin(), ids.end(), 0U);
   objectIds_ = host.upload(ids);
@@ -86,7 +86,14 @@ void ForwardRenderer::createPipelines() {
   slots[gridConstantsSlot].Descriptor = {.ShaderRegister = 1};
   slots[gridTableSlot].ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
   slots[gridTableSlot].DescriptorTable = {1, &gridViews};
-  shadeRoot_ = host_.rootSignature(slots);
+  // Tessera: and two more for shadows, in space 2.
+  const D3D12_DESCRIPTOR_RANGE shadowViews{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, tessera::ShadowGrid::viewCount, 0, 2};
+  slots[shadowConstantsSlot].ParameterType = D3D12_ROOT_PARAMETER_TYPE_CBV;
+  slots[shadowConstantsSlot].Descriptor = {.ShaderRegister = 0, .RegisterSpace = 2};
+  slots[shadowTableSlot].ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
+  slots[shadowTableSlot].DescriptorTable = {1, &shadowViews};
+  shadowedRoot_ = host_.rootSignature(slots);
+  shadeRoot_ = host_.rootSignature(std::span(slots).first(shadowConstantsSlot));
   depthRoot_ = host_.rootSignature(std::span(slots).first(gridConstantsSlot));
 
   const std::array<D3D12_INPUT_ELEMENT_DESC, 2> inputs{
@@ -111,6 +118,12 @@ void ForwardRenderer::createPipelines() {
   desc.NumRenderTargets = 1;
   desc.RTVFormats[0] = sky.Format;
   check(host_.device()->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(shadePipeline_.put())));
+
+  desc.pRootSignature = shadowedRoot_.get();
+  desc.PS = {shaders::forwardShadowedPixel, sizeof shaders::forwardShadowedPixel};
+  check(host_.device()->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(shadowedPipeline_.put())));
+  desc.PS = {shaders::forwardTracingPixel, sizeof shaders::forwardTracingPixel};
+  check(host_.device()->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(tracingPipeline_.put())));
 }
 
 void ForwardRenderer::drawEverything() {
@@ -118,7 +131,16 @@ void ForwardRenderer::drawEverything() {
     beginFrame(list);
     beginDepth(list);
     draw(list, 0, objectCount_);
-    beginShading(list, clock);
+    const tessera::Predicate raysLeft = beginShading(list, clock);
+    if (raysLeft.buffer == nullptr) return draw(list, 0, objectCount_);
+
+    // Tessera: in the rare frame whose pools run out, a slower pixel shader traces the missing rays.
+    {
+      const auto scope = tessera::Predication::ifHidden(list, raysLeft);
+      draw(list, 0, objectCount_);
+    }
+    list->SetPipelineState(tracingPipeline_.get());
+    const auto scope = tessera::Predication::ifVisible(list, raysLeft);
     draw(list, 0, objectCount_);
   });
 }
@@ -137,12 +159,19 @@ void ForwardRenderer::beginDepth(List* list) {
   list->OMSetRenderTargets(0, nullptr, FALSE, &depthView);
 }
 
-void ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock) {
+tessera::Predicate ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock) {
   // Tessera: build the lists, and bind them.
   setDepthState(list, D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
-  const tessera::LightGrid grid = lightCuller.cull(
-      list, clock, {.view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight});
-  bind(list, shadeRoot_.get(), shadePipeline_.get());
+  const tessera::LightCullInput lights{.view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight};
+  const auto [grid, shadowGrid] = shadows ? shadows->cullAndTrace(list, clock, lightCuller, lights)
+                                          : std::pair(lightCuller.cull(list, clock, lights), tessera::ShadowGrid{});
+  if (shadows) {
+    bind(list, shadowedRoot_.get(), shadowedPipeline_.get());
+    list->SetGraphicsRootConstantBufferView(shadowConstantsSlot, shadowGrid.constants);
+    list->SetGraphicsRootDescriptorTable(shadowTableSlot, shadowGrid.table);
+  } else {
+    bind(list, shadeRoot_.get(), shadePipeline_.get());
+  }
   list->SetGraphicsRootConstantBufferView(gridConstantsSlot, grid.constants);
   list->SetGraphicsRootDescriptorTable(gridTableSlot, grid.table);
 
@@ -150,6 +179,7 @@ void ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock)
   const D3D12_CPU_DESCRIPTOR_HANDLE colourView = colourViews_->GetCPUDescriptorHandleForHeapStart();
   const D3D12_CPU_DESCRIPTOR_HANDLE depthView = readOnlyDepthView();
   list->OMSetRenderTargets(1, &colourView, FALSE, &depthView);
+  return shadowGrid.raysLeft;
 }
 
 void ForwardRenderer::draw(List* list, std::uint32_t firstObject, std::uint32_t count) {

@@ -19,6 +19,10 @@ struct Lamp {
 using Object = tessera::hlsl::TesseraInstance;
 
 inline constexpr tessera::Box cube{{-1, -1, -1}, {1, 1, 1}};
+inline const std::vector<float> cubeCorners{-1, -1, -1, 1, -1, -1, -1, 1, -1, 1, 1, -1,
+                                            -1, -1, 1,  1, -1, 1,  -1, 1, 1,  1, 1, 1};
+inline const std::vector<std::uint32_t> cubeIndices{0, 2, 3, 0, 3, 1, 5, 7, 6, 5, 6, 4, 4, 6, 2, 4, 2, 0,
+                                                    1, 3, 7, 1, 7, 5, 2, 6, 7, 2, 7, 3, 4, 0, 1, 4, 1, 5};
 
 struct World {
   /// The first objects are the ground and the walls; the pillars follow.

@@ -27,7 +27,7 @@ void tesseraAddReceiver(float4 position, float3 centroidClip) {
     // compare as they do, and the lower is inverted, so that 0 is an empty range.
     uint2 ends = 0;
     [loop] for (uint left = samples; left != 0; left &= left - 1) {
-      const uint size = asuint(abs(tesseraNearnessOn(plane, firstbitlow(left))));
+      const uint size = asuint(tesseraNearnessOn(plane, firstbitlow(left))) & 0x7FFFFFFFu;
       ends = max(ends, uint2(~size, size));
     }
     const uint range = tesseraFragmentCounters + 2 * tesseraCellIndex(pixel);

@@ -73,12 +73,12 @@ void tesseraTakeList(inout TesseraVisibleLights lights, uint2 record) {
 #endif
 }
 
-// A fragment's coverage may include samples that a nearer surface hides. Its own lie on its plane. Returns those of
-// them that are in the cell's nearer cluster, or else the others.
-uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out bool nearer) {
+// A fragment's coverage may include samples that a nearer surface hides. Its own lie on its plane.
+// `farther` gets those of them that are not in the cell's nearer cluster.
+uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out uint farther) {
   const float4 first = tesseraNearnesses.Load(int4(pixel, 0, 0));
   uint own = 1;
-  nearer = first.x >= lowestOfNearer;
+  farther = first.x >= lowestOfNearer ? 0 : 1;
   [branch] if (tesseraShadows.samples > 1) {
     const float4 firstGaps =
         abs(first - tesseraNearnessesOn(plane, tesseraShadows.firstSamplesX, tesseraShadows.firstSamplesY));
@@ -94,13 +94,12 @@ uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out bool
     [branch] if (tesseraShadows.samples > 4) own |= tesseraAtLeast(most, lastGaps) << 4;
     own &= (1u << tesseraShadows.samples) - 1;
     const float4 lowest = min(first, last);
-    nearer = true;
+    farther = 0;
     [branch] if (min(min(lowest.x, lowest.y), min(lowest.z, lowest.w)) < lowestOfNearer) {
       const uint near = tesseraAtLeast(first, lowestOfNearer) | tesseraAtLeast(last, lowestOfNearer) << 4;
       const uint sky = tesseraAtLeast(tesseraShadows.farNearness, first) | tesseraAtLeast(tesseraShadows.farNearness, last) << 4;
       own = ((own & ~sky) != 0 ? own : (1u << tesseraShadows.samples) - 1) & ~sky;
-      nearer = (own & near) != 0 || own == 0;
-      own &= nearer ? near : own;
+      farther = own & ~near;
     }
   }
   return own;
@@ -111,9 +110,16 @@ TesseraVisibleLights tesseraVisibleLightsOn(float2 pixel, float3 plane) {
   const uint first = 2 * tesseraCellIndex(lights.pixel);
   uint4 record = tesseraPatches[first];
   [branch] if ((record.y & tesseraPatchUneven) != 0) {
-    bool nearer;
-    tesseraTakeSamples(lights, tesseraOwnSamples(lights.pixel, plane, asfloat(record.z), nearer));
-    [branch] if (!nearer) record = tesseraPatches[first + 1];
+    uint farther;
+    uint own = tesseraOwnSamples(lights.pixel, plane, asfloat(record.z), farther);
+    [branch] if (farther != 0) {
+      // With samples in both, it takes the cluster that tesseraLightsAt does.
+      const uint4 other = tesseraPatches[first + 1];
+      const bool takesOther = farther == own || plane.x - asfloat(other.w) < asfloat(record.z) - plane.x;
+      record = takesOther ? other : record;
+      own = takesOther ? farther : own & ~farther;
+    }
+    tesseraTakeSamples(lights, own);
   }
   tesseraTakeList(lights, record.xy);
   lights.depth = clamp(plane.x, asfloat(record.z), asfloat(record.w)) * tesseraShadows.depthSign;

@@ -39,8 +39,9 @@ ID3D12GraphicsCommandList* FrameQueue::begin() {
   if (submitted_ >= allocators_.size()) waitFor(fence_.get(), submitted_ + 1 - allocators_.size());
   ID3D12CommandAllocator* allocator = allocators_[submitted_ % allocators_.size()].get();
   check(allocator->Reset(), "reset a command allocator");
-  check(list_->Reset(allocator, nullptr), "reset a command list");
-  open_ = true;
+  const HRESULT reset = list_->Reset(allocator, nullptr);
+  open_ = SUCCEEDED(reset);
+  check(reset, "reset a command list");
   return list_.get();
 }
 

@@ -57,7 +57,7 @@ void finishPatch(uint index, uint own, bool traced) {
   const uint length = traced ? keptStarts[own + 1] - keptStarts[own] : before & tesseraPatchLengthMask;
   if (traced) patches[4 * index] = firstEntry + keptStarts[own];
   patches[4 * index + 1] = traced ? length | (before & tesseraPatchUneven) | unevenPatches[own] : before | tesseraPatchUneven;
-  if (!traced) counters[counterRanOut + trace.everyRay] = 1;
+  if (!traced) counters[counterRanOut] = 1 + trace.everyRay;
   const uint samples = index < opaquePatchCount() ? uint(bounds[boundRows * index].w) : 0;
   [branch] if (samples != 0) {
     InterlockedAdd(blockSamples, samples);

@@ -159,7 +159,7 @@ class ShadowTracer::Passes {
                             std::max(counters[hlsl::counterSamples], 1U);
     result.beams = counters[hlsl::counterBeams];
     result.rays = twoWordsAt(counters, hlsl::counterRays);
-    result.poolRanOut = counters[hlsl::counterRanOut] != 0;
+    result.poolRanOut = counters[hlsl::counterRanOut] == 1;
     DUMP(counters);
     return result;
   }

@@ -41,6 +41,8 @@ void describeCamera(hlsl::TesseraShadowLayout& layout, const View& view) {
   const bool perspective = gpu::isPerspective(projection);
   layout.camera = toFloats(worldFromView * perNearness, 1.0 / (perspective ? perNearness[3] : lengthOf(perNearness)));
   layout.camera[3] = perspective ? 1.0F : 0.0F;
+  const Double4 nearest = worldFromView * (viewFromClip * Double4{0, 0, view.reversedDepth ? 1.0 : 0.0, 1});
+  layout.eye = perspective ? layout.camera : toFloats(nearest, 1.0 / nearest[3]);
   layout.snapMetres = toFloat(subpixel * std::max(lengthOf(perX), lengthOf(perY)));
   layout.metresPerNearness = toFloat(perspective ? std::abs(perNearness[3] / projection[11]) : lengthOf(perNearness));
   layout.depthSign = static_cast<float>(sign);

@@ -276,16 +276,21 @@ TEST_F(Command, AFileWithNoCameraOrLightsIsFramedAndLitAtAnyScale) {
   }
 }
 
-TEST_F(Command, ManyLightsWithNoRangeGetOneLineThatNamesTheCutoff) {
-  std::string nodes;
-  for (int i = 0; i < 33; ++i)
-    nodes += R"(,{"translation": [0, 3, 3], "extensions": {"KHR_lights_punctual": {"light": 0}}})";
-  writeCube("lit.gltf", 1.0, nodes, R"(, "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}})");
+TEST_F(Command, ManyLightsWithNoRangeGetOneLineThatNamesTheCutoffIfPixelsSeeThem) {
+  const auto writeLit = [&](const std::string& position) {
+    std::string nodes;
+    for (int i = 0; i < 400; ++i)
+      nodes += R"(,{"translation": )" + position + R"(, "extensions": {"KHR_lights_punctual": {"light": 0}}})";
+    writeCube("lit.gltf", 1.0, nodes, R"(, "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}})");
+  };
+  writeLit("[3, 3, 3]");
   const Outcome outcome = run("render lit.gltf -o out.png" + tiny);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1);
-  EXPECT_TRUE(contains(outcome.errors, "33 lights") && contains(outcome.errors, "--light-cutoff")) << outcome.errors;
+  EXPECT_TRUE(contains(outcome.errors, "400 lights") && contains(outcome.errors, "--light-cutoff")) << outcome.errors;
   succeed("render lit.gltf -o out.png --light-cutoff 0.01" + tiny);
+  writeLit("[0.1, 0.1, 0.1]");
+  succeed("render lit.gltf -o out.png" + tiny);
 }
 
 TEST_F(Command, AMaterialShaderChangesThePicture) {

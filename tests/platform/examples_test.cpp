@@ -58,6 +58,14 @@ TEST_F(Examples, LightCullingEvaluatesFewLampsForTheSamePicture) {
   EXPECT_LT(culled["lamps per pixel"], 15);
 }
 
+TEST_F(Examples, ShadowsTakeFewRaysForThePictureOfEveryRay) {
+  expectTheReferencePicture("shadows");
+  EXPECT_EQ(reference["lamps per pixel"], 48);
+  EXPECT_LT(culled["lamps per pixel"], 8);
+  EXPECT_GT(culled["beams"], 10000);
+  EXPECT_LT(culled["rays"], 512 * 288);
+}
+
 TEST_F(Examples, PredicationSkipsTheDispatchesAndCopiesOfHiddenPillars) {
   expectTheReferencePicture("predication");
   EXPECT_EQ(reference["dispatches run"], 100);

@@ -22,14 +22,15 @@ void changeSettings(RenderSettings& settings, Random& random) {
     settings.height = 1 + longest - random.below(random.chance(0.2F) ? longest : longest / 2);
   }
   if (random.chance(0.03F)) settings.msaa = sampleCounts[random.below(static_cast<std::uint32_t>(sampleCounts.size()))];
-  if (random.chance(0.05F)) settings.shadows = random.chance(0.3F);
+  if (random.chance(0.05F)) settings.shadows = random.chance(0.7F);
 }
 
 TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
   Churn churn(1);
   RenderSettings settings = plainSettings(61, 47);
-  // Its pool runs out again and again, as the picture grows.
-  Renderer culling(device(), {.lightPoolEntries = 256});
+  settings.shadows = true;
+  // Its pools run out again and again, as the picture grows.
+  Renderer culling(device(), {.lightPoolEntries = 256, .shadowPoolEntries = 256});
   const std::uint32_t frames = framesFrom("TESSERA_PROPERTY_FRAMES", 200);
   std::size_t lit = 0;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {

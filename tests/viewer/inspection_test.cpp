@@ -25,7 +25,7 @@ TEST(Inspection, APixelHasItsSurfaceAndEveryLightThatReachesIt) {
   const LightHandle everywhere = scene.addLight(sun({0.0F, 0.0F, -1.0F}));
   for (const std::uint32_t msaa : {1U, 4U}) {
     RenderSettings settings = plainSettings(64, 64, msaa);
-    settings.shadows = msaa == 4;  // lights that cast them are listed apart
+    settings.shadows = msaa == 4;
     settings.inspection.pixel = {40, 20};
     const std::optional<PixelFindings> found = inspect(scene, settings).surface;
     ASSERT_TRUE(found);
@@ -37,7 +37,8 @@ TEST(Inspection, APixelHasItsSurfaceAndEveryLightThatReachesIt) {
     for (std::uint32_t slot = 0; slot < everywhere.slot; ++slot) {
       const double distance = glm::distance(scene.lights()[slot].position, point);
       if (distance >= 1.0 && distance < 1.0 + 6.0 * metresPerPixel) continue;  // it may reach a neighbour
-      EXPECT_EQ(std::ranges::count(found->lightSlots, slot), distance < 1.0 ? 1 : 0) << "light " << slot;
+      const bool hidden = settings.shadows && scene.lights()[slot].position.z < 0.0;
+      EXPECT_EQ(std::ranges::count(found->lightSlots, slot), distance < 1.0 && !hidden ? 1 : 0) << "light " << slot;
     }
     for (const glm::uvec2& nothing : {glm::uvec2(0, 0), glm::uvec2(64, 32)}) {
       settings.inspection.pixel = nothing;

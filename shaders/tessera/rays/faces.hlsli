@@ -53,6 +53,7 @@ float tesseraLeanOf(TesseraPlacing placing, uint link) {
 }
 
 struct TesseraFace {
+  float3 corner;
   float3 normal;      // on the light's side
   float lightHeight;  // above the plane; for a directional light, the sine
   float span;         // the largest extent of an edge
@@ -64,6 +65,7 @@ struct TesseraFace {
 
 TesseraFace tesseraFaceOf(float3 a, float3 b, float3 c, float4 light) {
   TesseraFace face;
+  face.corner = a;
   face.span = tesseraLargest(max(abs(b - a), abs(c - a)));
   const float scale = tesseraScaleFor(face.span);
   const float3 across = tesseraCross((b - a) * scale, (c - a) * scale);
@@ -97,8 +99,9 @@ bool tesseraLetsThrough(TesseraPlacing placing, uint flags, TesseraFace face, fl
     precise float3 beyond = max(abs(light.xyz - centre) - halfSize, 0) * (5 * scale);
     const bool holdsLight =
         light.w != 0 && tesseraDot(beyond, beyond) <= tesseraDot(halfSize * scale, halfSize * scale);
-    const bool holdsCamera = tesseraShadows.camera.w != 0 && all(abs(tesseraShadows.camera.xyz - centre) < halfSize);
-    through = holdsLight ? glows : lookedThrough && !holdsCamera;
+    const bool holdsCamera = all(abs(tesseraShadows.eye.xyz - centre) < halfSize);
+    const bool beforeCamera = tesseraDot(face.normal, tesseraTowards(tesseraShadows.eye, face.corner)) > 0;
+    through = holdsLight ? glows : lookedThrough && beforeCamera && !holdsCamera;
   }
   return through;
 }

@@ -90,6 +90,8 @@ void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing
       halvings = tesseraEvenHalvingsOf(placing.surface);
     }
     else if (!stops) {
+      // On the very edge, a texture that repeats would show its other side.
+      at.weights = rim ? mad(at.weights, 0.997, 0.001) : at.weights;
       const float3 passing = tesseraPassingAt(placing, flags, at);
       stops = tesseraLargest(passing) < 1.0 / 4096;
       halvings = uint3(mad(-log2(clamp(passing, 1e-7, 1)), tesseraHalvingParts, 0.5));

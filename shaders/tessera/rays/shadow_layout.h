@@ -39,6 +39,7 @@ struct TesseraShadowLayout {
   float4 worldFromNearness;
   float4 worldFromOne;
   float4 camera;  // its position and 1, or the direction towards it and 0
+  float4 eye;     // its position, or the middle of its near plane
 
   // From the pixel's centre.
   float4 firstSamplesX;
@@ -70,7 +71,7 @@ struct TesseraShadowLayout {
   uint sampleShift;
   uint padding;
 };
-TESSERA_LAYOUT_SIZE(TesseraShadowLayout, 256)
+TESSERA_LAYOUT_SIZE(TesseraShadowLayout, 272)
 
 TESSERA_LAYOUT_END
 
