@@ -38,6 +38,19 @@ Material halfCutAway() {
   return leaf;
 }
 
+Material blended(float alpha) {
+  Material material = dielectric();
+  material.alphaMode = AlphaMode::blend;
+  material.baseColour.a = alpha;
+  return material;
+}
+
+Material glass(const glm::vec3& colour, float transmission) {
+  Material material = dielectric(colour);
+  material.transmission = transmission;
+  return material;
+}
+
 RenderSettings withShadows(std::uint32_t side, std::uint32_t msaa) {
   RenderSettings settings = plainSettings(side, side, msaa);
   settings.shadows = true;

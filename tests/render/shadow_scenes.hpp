@@ -32,6 +32,8 @@ std::vector<Light> lightsOver(const CardScene& stage);
 Light spot(const glm::dvec3& position, const glm::vec3& direction, float outerRadians, float range);
 /// Alpha-masked: of a quad(), it keeps the half where X is negative.
 Material halfCutAway();
+Material blended(float alpha);
+Material glass(const glm::vec3& colour, float transmission);
 
 RenderSettings withShadows(std::uint32_t side = 96, std::uint32_t msaa = 1);
 /// For each pixel, the share of its light that shadows leave; NaN where it has none.

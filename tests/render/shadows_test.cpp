@@ -31,13 +31,12 @@ void expectShadow(CardScene& stage, const Light& light, std::uint32_t msaa, Outs
     const double distance = outside(onCard(stage, light, pixel, 96));
     area += 1.0 - shares[pixel];
     expectedArea += distance < 0.0 ? 1.0 : 0.0;
-    if (std::abs(distance) > 0.1) {
+    if (std::abs(distance) > (msaa == 1 ? 1e-3 : 0.06)) {
       ASSERT_NEAR(shares[pixel], distance < 0.0 ? 0.0 : 1.0, 1e-3) << "at " << pixel % 96 << ", " << pixel / 96;
     }
   }
   EXPECT_GT(expectedArea, 200.0);
-  EXPECT_NEAR(area, expectedArea, 0.08 * expectedArea);
-  EXPECT_GT(countBetween(shares, 0.1F, 0.9F), 20U) << "the edge is hard";
+  EXPECT_NEAR(area, expectedArea, 0.02 * expectedArea);
 }
 
 double outsideCard(const glm::dvec2& point) {
@@ -68,18 +67,138 @@ TEST(Shadows, AMaskedCardCastsWhatItsAlphaKeeps) {
   }
 }
 
-TEST(Shadows, TransparentSurfacesReceiveAndNeitherTheyNorUnlitOnesCast) {
-  Material glass = dielectric();
-  glass.alphaMode = AlphaMode::blend;
-  glass.baseColour.a = 0.5F;
-  CardScene receiving;
-  receiving.scene.setMaterial(receiving.floor, glass);
-  for (const Light& light : lightsOver(receiving)) expectShadow(receiving, light, 1, outsideCard);
+TEST(Shadows, TransparentSurfacesReceive) {
+  for (const Material& material : {blended(0.5F), glass({1.0F, 1.0F, 1.0F}, 0.5F)}) {
+    CardScene stage;
+    stage.scene.setMaterial(stage.floor, material);
+    for (const Light& light : lightsOver(stage)) {
+      expectShadow(stage, light, 1, outsideCard);
+      expectShadow(stage, light, 4, outsideCard);
+    }
+  }
+}
 
-  for (const Material& material : {glass, Material{.unlit = true}}) {
-    CardScene stage(material);
-    for (const Light& light : lightsOver(stage)) stage.scene.addLight(light);
-    EXPECT_EQ(countBetween(litShares(stage.scene, stage.camera, withShadows()), 0.999F, 1.001F), 96U * 96U);
+TEST(Shadows, UnlitMaterialsAndFlaggedObjectsAndLightsCastNothing) {
+  const auto unshadowed = [](const CardScene& stage) {
+    return countBetween(litShares(stage.scene, stage.camera, withShadows()), 0.999F, 1.001F) == std::size_t{96} * 96;
+  };
+  CardScene unlit(Material{.unlit = true});
+  CardScene flagged;
+  CardScene lit;
+  for (Light light : lightsOver(unlit)) {
+    unlit.scene.addLight(light);
+    flagged.scene.addLight(light);
+    light.castsShadows = false;
+    lit.scene.addLight(light);
+  }
+  EXPECT_TRUE(unshadowed(unlit));
+  EXPECT_TRUE(unshadowed(lit));
+  for (const bool casts : {true, false, true}) {
+    flagged.scene.setCastsShadows(flagged.card, casts);
+    EXPECT_EQ(unshadowed(flagged), !casts);
+  }
+}
+
+TEST(Shadows, ADeformedCardCastsAsItIsNow) {
+  CardScene stage;
+  const MeshHandle mesh = stage.scene.addMesh(quad());
+  stage.scene.removeObject(stage.card);
+  stage.scene.addObject(mesh, stage.material, placed({0, 0, 3}, glm::vec3(0.5F)));
+  for (const float shift : {0.0F, 0.4F, -0.6F}) {
+    Mesh posed = quad();
+    for (glm::vec3& position : posed.positions) position.x += shift;
+    stage.scene.deformMesh(mesh, posed.positions, posed.normals, posed.tangents);
+    expectShadow(stage, lightsOver(stage)[2], 1,
+                 [&](const glm::dvec2& point) { return outsideCard(point - glm::dvec2(shift / 2, 0.0)); });
+  }
+}
+
+// The share of a sun that passes a stack of cards, at a point of theirs from -1 to 1.
+glm::vec3 passing(const std::vector<Material>& stack, const Mesh& mesh = quad(), const glm::vec2& at = {0.3F, 0.1F}) {
+  Scene scene = wall();
+  for (double z = 3.0; const Material& material : stack) {
+    scene.addObject(scene.addMesh(mesh), scene.addMaterial(material), placed({0, 0, z += 3.0}));
+  }
+  scene.addLight(sun({0, 0, -1}));
+  const Camera camera = orthographic({at, 2}, {at, 0}, 1e-3F, 4.0F);
+  return colourAt(radiance(scene, camera, withShadows(1)), 0, 0) / colourAt(radiance(scene, camera, plainSettings(1, 1)), 0, 0);
+}
+
+TEST(Shadows, ABlendedSurfacePassesWhatItsAlphaLeavesAndGlassItsTint) {
+  const Material green = glass({0.2F, 0.9F, 0.5F}, 0.8F);
+  EXPECT_EQ(passing({blended(1.0F)}), glm::vec3(0.0F));
+  EXPECT_EQ(passing({blended(0.0F)}), glm::vec3(1.0F));
+  EXPECT_TRUE(closeTo(passing({blended(0.9F)}), glm::dvec3(0.1)));
+  EXPECT_TRUE(closeTo(passing({green}), {0.16, 0.72, 0.4}));
+  EXPECT_TRUE(closeTo(passing({blended(0.5F), green, blended(0.2F)}), 0.4 * glm::dvec3(0.16, 0.72, 0.4)));
+  EXPECT_EQ(passing({blended(0.5F), green}), passing({green, blended(0.5F)}));
+
+  Material metal = green;
+  metal.metallic = 1.0F;
+  EXPECT_EQ(passing({metal}), glm::vec3(0.0F));
+  Material body = glass(glm::vec3(1.0F), 1.0F);
+  body.thickness = 2.0F;
+  body.attenuationDistance = 1.0F;
+  body.attenuationColour = {0.5F, 1.0F, 0.8F};
+  EXPECT_TRUE(closeTo(passing({body}, cube()), {0.25, 1.0, 0.64}));
+}
+
+TEST(Shadows, TexturesAndVertexColoursSayWhatPasses) {
+  Material stained = glass(glm::vec3(1.0F), 1.0F);
+  Texture& texture = stained.texture(TextureSlot::baseColour);
+  texture = textureOf(2, 1, {255, 188, 0, 255, 0, 255, 255, 255});
+  EXPECT_TRUE(closeTo(passing({stained}, quad(), {-0.5F, 0.1F}), {1.0, 0.5, 0.0}));
+  EXPECT_TRUE(closeTo(passing({stained}, quad(), {0.25F, 0.1F}), {0.25, 0.875, 0.75}));
+  // Beyond the last texel's centre.
+  for (const auto& [wrap, red] : {std::pair(Wrap::repeat, 0.25), {Wrap::clamp, 0.0}, {Wrap::mirror, 0.0}}) {
+    texture.sampler.wrapU = wrap;
+    EXPECT_NEAR(passing({stained}, quad(), {0.75F, 0.1F}).r, red, 0.005);
+  }
+  texture.textureFromUv[2].x = 1.0F;
+  EXPECT_TRUE(closeTo(passing({stained}, quad(), {-0.5F, 0.1F}), {0.0, 1.0, 1.0}));
+
+  Mesh faded = quad();
+  faded.colours = {{1, 0, 1, 0}, {1, 0, 1, 1}, {1, 0, 1, 1}, {1, 0, 1, 0}};
+  EXPECT_TRUE(closeTo(passing({blended(1.0F)}, faded, {0.5F, 0.1F}), glm::dvec3(0.25)));
+  EXPECT_TRUE(closeTo(passing({glass(glm::vec3(1.0F), 0.5F)}, faded), {0.5, 0.0, 0.5}));
+  EXPECT_EQ(passing({dielectric()}, faded, {-0.9F, 0.1F}), glm::vec3(0.0F));
+}
+
+TEST(Shadows, UnderMsaaAnEdgeHasTheLevelsOfAGeometricOne) {
+  const Transform turned = placed({0, 0, 3}, glm::vec3(0.5F), 0.3F, {0, 0, 1});
+  Scene scene = wall();
+  scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), turned);
+  scene.addLight(sun({0, 0, -1}));
+  Scene drawn;
+  drawn.addObject(drawn.addMesh(quad()), drawn.addMaterial(flatColour()), turned);
+  for (const std::uint32_t msaa : device().sampleCounts()) {
+    const auto shares = litShares(scene, orthographic({0, 0, 2}, {}, 1.0F, 4.0F), withShadows(48, msaa));
+    const HdrImage covered = radiance(drawn, facingTheQuad(), plainSettings(48, 48, msaa));
+    std::size_t differing = 0;
+    for (std::size_t i = 0; i < shares.size(); ++i) differing += std::abs(1.0F - shares[i] - covered.rgba[4 * i]) > 1e-3F ? 1 : 0;
+    // Vertices snap to 1/256 of a pixel, along an edge of 100 pixels.
+    EXPECT_LE(differing, msaa);
+  }
+}
+
+TEST(Shadows, UnderMsaaASilhouetteHasNoRim) {
+  // A card in the light before a wall in the dark, and the other way round. A roof off screen hides one of them.
+  for (const double roofZ : {-3.0, 0.0}) {
+    Scene scene = wall(dielectric(), {0, 0, -3});
+    Scene alone;
+    const Transform turned = placed({}, glm::vec3(0.5F), 0.3F, {0, 0, 1});
+    scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), turned);
+    Material roof = dielectric();
+    roof.doubleSided = true;
+    scene.addObject(scene.addMesh(quad()), scene.addMaterial(roof), placed({10, 0, roofZ + 1}, {0.5F, 20.0F, 1.0F}, halfTurn / 2));
+    scene.addLight(sun({-10, 0, -1}));
+    alone.addObject(alone.addMesh(quad()), alone.addMaterial(flatColour()), turned);
+
+    const auto shares = litShares(scene, facingTheQuad(), withShadows(48, 4));
+    const HdrImage covered = radiance(alone, facingTheQuad(), plainSettings(48, 48, 4));
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      ASSERT_NEAR(shares[i], roofZ == 0.0 ? 1.0F - covered.rgba[4 * i] : covered.rgba[4 * i], 1e-3F) << i;
+    }
   }
 }
 
@@ -113,19 +232,17 @@ TEST(Shadows, APlaneDoesNotShadowItselfAtItsHorizon) {
   }
 }
 
-TEST(Shadows, ASphereDoesNotShadowItsLitSide) {
-  Scene scene;
-  scene.addObject(scene.addMesh(sphere(32)), scene.addMaterial(dielectric()));
-  scene.addLight(sun({-1.0F, -0.5F, -0.6F}));
-  scene.addLight(pointLight({4, 2, 2.4}, 20.0F, 20.0F));
-  const Camera camera = lookAt({0, 0, 3}, {});
-  const HdrImage full = radiance(scene, camera, plainSettings(96, 96, 4));
-  const HdrImage shadowed = radiance(scene, camera, withShadows(96, 4));
-  const float brightest = colourAt(full, 66, 38).r;
-  ASSERT_GT(brightest, 0.1F);
-  for (std::size_t i = 0; i < full.rgba.size(); i += 4) {
-    // At the terminator, facets that face away from the light do shadow themselves.
-    ASSERT_NEAR(shadowed.rgba[i], full.rgba[i], (full.rgba[i] > 0.15F * brightest ? 0.02F : 0.1F) * brightest);
+TEST(Shadows, ASmoothSphereHasNoFacetsAtItsTerminator) {
+  Random random(2);
+  for (int trial = 0; trial < 12; ++trial) {
+    Scene scene;
+    scene.addObject(scene.addMesh(sphere(16)), scene.addMaterial(dielectric()));
+    glm::vec3 toLight = randomDirection(random);
+    toLight = glm::normalize(glm::vec3(toLight.x, toLight.y, 0.4F * toLight.z));
+    scene.addLight(trial % 2 == 0 ? sun(-toLight) : pointLight(5.0F * toLight, unlimited, 20.0F));
+    const auto shares = litShares(scene, lookAt({0, 0, 3}, {}), withShadows(128, trial < 6 ? 1 : 4));
+    EXPECT_GT(countBetween(shares, 0.999F, 1.001F), 300U) << trial;
+    EXPECT_EQ(countBetween(shares, 0.0F, 0.999F), 0U) << trial;
   }
 }
 
@@ -142,23 +259,10 @@ TEST(Shadows, AShadowStartsAtTheFootOfAThinWall) {
       // Seen from above, the wall is the line between columns 47 and 48.
       const auto shares =
           litShares(scene, orthographic({0, 0, 3 * unit}, {}, 1.5F * size.x, 30.0F * size.x), withShadows());
-      EXPECT_GT(shares[48 * 96 + 47], 0.8F) << unit;
-      EXPECT_LT(shares[48 * 96 + 48], 0.3F) << unit;
-      EXPECT_LT(shares[48 * 96 + 49], 0.01F) << unit;
+      EXPECT_GT(shares[48 * 96 + 47], 0.999F) << unit;
+      EXPECT_EQ(shares[48 * 96 + 48], 0.0F) << unit;
     }
   }
-}
-
-TEST(Shadows, NoLightEntersAClosedRoomOfThinWalls) {
-  Material wall = dielectric();
-  wall.doubleSided = true;
-  Scene scene;
-  scene.addObject(scene.addMesh(cube()), scene.addMaterial(wall), placed({}, glm::vec3(2.0F)));
-  scene.addLight(sun({0.5F, -1.0F, -0.4F}));
-  scene.addLight(pointLight({-3, 4, 3}, 20.0F, 30.0F));
-  const auto shares = litShares(scene, lookAt({-1, 0.5, 1.5}, {2, -1.5, -2}, 1.4F), withShadows(96, 4));
-  EXPECT_GT(countBetween(shares, 0.0F, 0.01F), 8000U);
-  EXPECT_EQ(countBetween(shares, 0.01F, 2.0F), 0U);
 }
 
 TEST(Shadows, ALightShinesOutOfItsGlowingBulbButNotOutOfABox) {
@@ -185,28 +289,16 @@ TEST(Shadows, ALightThatLiesInACeilingLightsTheRoom) {
   expectShadow(stage, pointLight({0.3, 0.2, 6.00001}, 20.0F), 1, outsideCard);
 }
 
-TEST(Shadows, EdgesStayWhereTheyAreWhileTheCameraMoves) {
+TEST(Shadows, SmallThingsCastUnderAFarLampAndOnAHugeGround) {
   CardScene stage;
-  stage.scene.addObject(stage.scene.addMesh(quad()), stage.floor, placed({0, 0, -1}, glm::vec3(100.0F)));
-  stage.scene.addLight(sun({0.15F, 0.1F, -1.0F}));
-  // A pixel is 1/16 m wide.
-  const auto shifted = [&](int pixels) {
-    const double x = pixels / 16.0;
-    return litShares(stage.scene, orthographic({x, 0, 2}, {x, 0, 0}, 3.0F, 60.0F), withShadows());
-  };
-  const std::vector<float> first = shifted(0);
-  ASSERT_GT(countBetween(first, 0.1F, 0.9F), 20U);
-  for (const int pixels : {1, 7, 19, 40}) {
-    const std::vector<float> moved = shifted(pixels);
-    for (int i = 0; i < 96 * 96; ++i) {
-      if (i % 96 + pixels < 96) {
-        ASSERT_NEAR(moved[i], first[i + pixels], 0.02F) << pixels;
-      }
-    }
-  }
+  expectShadow(stage, pointLight({3, 2, 171}, unlimited, 1e4F), 1, outsideCard);
+  stage.scene.removeObject(stage.scene.objects().handle(0));
+  stage.scene.addObject(stage.scene.addMesh(quad()), stage.floor, placed({}, glm::vec3(500.0F)));
+  stage.camera = orthographic(stage.camera.position, stage.origin, 1.8F, 3000.0F);
+  expectShadow(stage, lightsOver(stage)[0], 4, outsideCard);
 }
 
-TEST(Shadows, CascadesFollowAShadowFromTheCameraToTheDistance) {
+TEST(Shadows, AShadowIsSharpFromTheCameraToTheDistance) {
   // A roof covers all the ground on the left, under a sun that stands straight above.
   Scene scene;
   const MeshHandle mesh = scene.addMesh(quad());
@@ -219,8 +311,8 @@ TEST(Shadows, CascadesFollowAShadowFromTheCameraToTheDistance) {
   for (std::size_t row = 0; row < shares.size(); row += 96) {
     if (std::isnan(shares[row + 50])) continue;
     ++rows;
-    EXPECT_LT(shares[row + 44], 0.02F) << row / 96;
-    EXPECT_GT(shares[row + 51], 0.98F) << row / 96;
+    EXPECT_EQ(shares[row + 47], 0.0F) << row / 96;
+    EXPECT_GT(shares[row + 48], 0.999F) << row / 96;
   }
   EXPECT_GT(rows, 80U);
 }

@@ -91,7 +91,7 @@ TEST(Watchdog, TrianglesInViewAreRefusedFromTheLimitOnAndLaterWithOcclusionCulli
   EXPECT_TRUE(tooMany(balls(1'100'000), outside, Occlusion::automatic));
 }
 
-TEST(Watchdog, TheRendererRefusesTrianglesInViewAndInAShadowMap) {
+TEST(Watchdog, TheRendererRefusesTrianglesInViewButNotAsCasters) {
   Scene scene = balls(150'000);
   scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), placed({0, 0, -30}, glm::vec3(20.0F)));
   scene.addLight(sun({0, 0, -1}));
@@ -101,7 +101,26 @@ TEST(Watchdog, TheRendererRefusesTrianglesInViewAndInAShadowMap) {
   const Camera beneath = orthographic({0, 0, -20}, {0, 0, -30}, 20.0F, 20.0F);
   EXPECT_EQ(litPixels(renderer.renderRadiance(scene, beneath, settings).get()), 64U);
   settings.shadows = true;
-  EXPECT_TRUE(errorOf([&] { renderer.render(scene, beneath, settings); }).ends_with("turn shadows off"));
+  EXPECT_LT(litPixels(renderer.renderRadiance(scene, beneath, settings).get()), 64U);
+}
+
+// The frame that meters is judged by the picture that it is for.
+TEST(Watchdog, RaysAreRefusedOnlyForLampsThatPixelsSee) {
+  const auto errorFor = [](double z, bool cast, Lighting lighting = Lighting::tiled) {
+    Scene scene = wall();
+    Random random(4);
+    for (int i = 0; i < 400; ++i) {
+      Light lamp = pointLight(glm::dvec3(randomPoint(random, 1.0F)) + glm::dvec3(0, 0, z), INFINITY);
+      lamp.castsShadows = cast;
+      scene.addLight(lamp);
+    }
+    const RenderSettings settings{.width = 16000, .height = 1000, .lighting = lighting, .environment = Environment::none};
+    return errorOf([&] { sharedRenderer().meterExposure(scene, lookAt({0, 0, 4}, {}, 0.1F), settings); });
+  };
+  EXPECT_TRUE(errorFor(2.0, true).starts_with("each pixel sees so many lights that their shadow rays"));
+  EXPECT_EQ(errorFor(2.0, false), "");
+  EXPECT_EQ(errorFor(-2.0, true), "");
+  EXPECT_TRUE(errorFor(-2.0, true, Lighting::brute).starts_with("brute lighting"));
 }
 
 TEST(Watchdog, TransparentLayersAreRefusedByThePixelsThatTheyCover) {
