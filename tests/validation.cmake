@@ -16,6 +16,7 @@ endfunction()
 
 tessera_validated(light_culler light_culler_tests --gtest_filter=*Transparent*:*TwoViews*)
 tessera_validated(occlusion occlusion_tests)
+tessera_validated(shadow_tracer shadow_tracer_tests --gtest_filter=*Pools*:*Wall*)
 if(TESSERA_RENDERER)
   tessera_validated(renderer renderer_tests --gtest_filter=*History*:*HostsTexture*)
 endif()

@@ -67,10 +67,6 @@ Materials::Materials(Scene& scene)
   pane.doubleSided = true;
   glass = scene.addMaterial(pane);
 
-  Material black = plain("shade", 1.0F, 1.0F);
-  black.baseColour = {0.004F, 0.004F, 0.005F, 1.0F};
-  shade = scene.addMaterial(black);
-
   Material leaf = plain("leaves", 0.6F);
   leaf.doubleSided = true;
   leaves = scene.addMaterial(leaf);

@@ -23,7 +23,6 @@ struct Materials {
   MaterialHandle windows;         ///< Shows the rooms of roomsTexture().
   MaterialHandle metal;
   MaterialHandle matte;
-  MaterialHandle shade;
   MaterialHandle carPaint;
   MaterialHandle glass;
   MaterialHandle leaves;

@@ -38,8 +38,6 @@ void drawRunningGear(Sketch& sketch, const Materials& materials, float halfWidth
     sketch.in(materials.red).blob({headlamp.x, 0.72F, halfLength - 0.07F}, {0.24F, 0.075F, 0.13F}, 0.5F, 3);
   }
   sketch.spotLight({0.0F, 0.72F, halfLength + 0.3F}, {0.0F, -0.3F, 1.0F}, 1.4F, materials.red.colour, 22.0F, 12.0F);
-  // A dark patch stands in for the shadow, which small lights do not cast.
-  sketch.in(materials.shade).blob(0.012F * up, {halfWidth, 0.004F, 0.93F * halfLength}, 0.25F, 4);
   for (const float end : {-halfLength, halfLength}) {
     sketch.in(materials.matte, vec3(0.02F)).box({-0.55F, 0.33F, 0.9F * end}, {0.55F, 0.52F, 1.005F * end});
   }

@@ -13,7 +13,16 @@
 
 namespace {
 
-enum RootParameter : UINT { cameraSlot, objectsSlot, lampsSlot, gridConstantsSlot, gridTableSlot, shadowConstantsSlot, shadowTableSlot, slotCount };
+enum RootParameter : UINT {
+  cameraSlot,
+  objectsSlot,
+  lampsSlot,
+  gridConstantsSlot,
+  gridTableSlot,
+  shadowConstantsSlot,
+  shadowTableSlot,
+  slotCount
+};
 
 constexpr D3D12_CLEAR_VALUE sky{DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, {{0.002F, 0.003F, 0.01F, 1}}};
 
@@ -162,7 +171,8 @@ void ForwardRenderer::beginDepth(List* list) {
 tessera::Predicate ForwardRenderer::beginShading(List* list, const tessera::FrameClock& clock) {
   // Tessera: build the lists, and bind them.
   setDepthState(list, D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
-  const tessera::LightCullInput lights{.view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight};
+  const tessera::LightCullInput lights{
+      .view = view, .depth = depth.get(), .lights = lampBounds_, .everyLight = everyLight};
   const auto [grid, shadowGrid] = shadows ? shadows->cullAndTrace(list, clock, lightCuller, lights)
                                           : std::pair(lightCuller.cull(list, clock, lights), tessera::ShadowGrid{});
   if (shadows) {

@@ -59,7 +59,7 @@ struct CasterChannel {
 
   float factor = 1.0F;
   std::optional<std::uint32_t> texture;
-  std::uint32_t uvSet = 0;                                ///< 0 or 1.
+  std::uint32_t uvSet = 0;                               ///< 0 or 1.
   std::array<float, 6> textureFromUv{1, 0, 0, 0, 1, 0};  ///< Two rows, which multiply (u, v, 1).
   Wrap wrapU = Wrap::repeat;
   Wrap wrapV = Wrap::repeat;
@@ -83,7 +83,9 @@ struct CasterSurface {
   CasterChannel metallic{.factor = 0.0F};
   /// It encloses a body, whose colour is that of the way in and the way out together.
   bool ofBody = false;
-  /// Its back is not drawn. If it is opaque, light that looks at its back along with the camera passes.
+  /// How often its thickness halves each part of the colour, in an instance of scale 1.
+  std::array<float, 3> absorption{};
+  /// Its back is not drawn. If it is opaque, light may enter through it along with the view from outside.
   bool oneSided = false;
   /// It is a lamp: a light within an instance's bounds shines out through the backs of its triangles.
   bool glows = false;
@@ -119,9 +121,12 @@ class Casters {
   /// Does nothing if there is none.
   void removeInstance(std::uint32_t id);
 
-  enum class Hits : std::uint8_t { any, opaque };
+  enum class Hits : std::uint8_t {
+    visible,  ///< All but the backs of opaque, one-sided surfaces.
+    opaque,   ///< Those that stop all light, but for a lamp around the ray's end.
+  };
   /// The least t from 0 to `end` at which `from + t * along` lies on a surface. It runs on the CPU, and is meant for
-  /// estimates: it takes a few microseconds, and knows nothing of textures, sides or lamps.
+  /// estimates: it takes a few microseconds, and knows nothing of textures.
   [[nodiscard]] std::optional<double> firstHit(const std::array<double, 3>& from, const std::array<double, 3>& along,
                                                double end, Hits hits);
 

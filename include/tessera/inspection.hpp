@@ -27,7 +27,7 @@ struct PixelFindings {
   glm::uvec2 pixel{};
   glm::dvec3 position{};  ///< In world space.
   std::uint32_t lightCount = 0;
-  /// In Scene::lights(): those that reach everywhere, then the pixel's list. At most `maxListed`.
+  /// In Scene::lights(): the lights that the pixel evaluates. At most `maxListed`.
   std::vector<std::uint32_t> lightSlots;
 };
 

@@ -85,7 +85,7 @@ struct FrameStatistics {
   std::uint64_t lights = 0;
   std::uint64_t lightsWithoutRange = 0;  ///< Point and spot lights that only cones and shadows can cull.
   double lightsPerPixel = 0.0;           ///< The mean length of the list that a covered pixel walks.
-  bool lightPoolRanOut = false;          ///< Lists were then longer than they need be. The pool has grown since.
+  bool lightPoolRanOut = false;          ///< Of light lists or shadows. The frame was slower, and the pool grew.
   std::uint64_t shadowBeams = 0;         ///< Each from a cell of 4x4 pixels to a light.
   std::uint64_t shadowRays = 0;          ///< From single samples, where a beam left the answer open.
   float exposureEv100 = 0.0F;

@@ -97,7 +97,8 @@ uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out uint
     farther = 0;
     [branch] if (min(min(lowest.x, lowest.y), min(lowest.z, lowest.w)) < lowestOfNearer) {
       const uint near = tesseraAtLeast(first, lowestOfNearer) | tesseraAtLeast(last, lowestOfNearer) << 4;
-      const uint sky = tesseraAtLeast(tesseraShadows.farNearness, first) | tesseraAtLeast(tesseraShadows.farNearness, last) << 4;
+      const uint sky =
+          tesseraAtLeast(tesseraShadows.farNearness, first) | tesseraAtLeast(tesseraShadows.farNearness, last) << 4;
       own = ((own & ~sky) != 0 ? own : (1u << tesseraShadows.samples) - 1) & ~sky;
       farther = own & ~near;
     }
@@ -217,7 +218,8 @@ uint tesseraTintOfSample(TesseraVisibleLights lights, TesseraVisibleLight light,
     const float4 source = tesseraShadowLights[light.index];
     const float nearness =
         lights.transparent ? tesseraNearnessOn(lights.plane, index) : tesseraNearnessAt(lights.pixel, index);
-    [branch] if (source.w != 0) tint = tesseraTrace(tesseraStartOf(lights.pixel, index, nearness), tesseraPlaceOf(source), 0);
+    [branch] if (source.w != 0) tint =
+        tesseraTrace(tesseraStartOf(lights.pixel, index, nearness), tesseraPlaceOf(source), 0);
   }
 #endif
   [branch] if (light.tint == tesseraShadowTinted) tint = tesseraPatchLists[light.bits.x + lights.firstBit + index];

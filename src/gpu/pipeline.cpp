@@ -59,12 +59,11 @@ RootLayout& RootLayout::samplerTable(UINT count, UINT space) {
 
 RootLayout& RootLayout::sampler(D3D12_FILTER filter, UINT shaderRegister, UINT space) {
   const auto clamp = D3D12_TEXTURE_ADDRESS_MODE_CLAMP;
-  const bool compares = D3D12_DECODE_IS_COMPARISON_FILTER(filter);
   samplers_.push_back({.Filter = filter,
                        .AddressU = clamp,
                        .AddressV = clamp,
                        .AddressW = clamp,
-                       .ComparisonFunc = compares ? D3D12_COMPARISON_FUNC_GREATER_EQUAL : D3D12_COMPARISON_FUNC_NEVER,
+                       .ComparisonFunc = D3D12_COMPARISON_FUNC_NEVER,
                        .MaxLOD = D3D12_FLOAT32_MAX,
                        .ShaderRegister = shaderRegister,
                        .RegisterSpace = space});

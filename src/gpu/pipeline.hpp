@@ -20,7 +20,7 @@ class RootLayout {
   /// t0.. followed by u0.., as DescriptorCache lays them out.
   RootLayout& table(UINT reads, UINT writes, UINT space = 0);
   RootLayout& samplerTable(UINT count, UINT space = 0);
-  /// A static sampler that clamps. A comparison filter passes where the reference is at least the texel.
+  /// A static sampler that clamps.
   RootLayout& sampler(D3D12_FILTER filter, UINT shaderRegister, UINT space = 0);
 
   /// Throws Error if it has more samplers than the device's resource binding tier allows.

@@ -47,7 +47,8 @@ float nearnessAt(float viewZ) {
 bool isHiddenFromBin(uint light, uint2 bin, uint set) {
   uint word = 0;
   [branch] if (set < cull.hidden.sets) {
-    word = hiddenWords[firstHiddenWord(cull.hidden, bin * (lightBinSize / tesseraTileSize), set, cull.lightCount) + light];
+    word =
+        hiddenWords[firstHiddenWord(cull.hidden, bin * (lightBinSize / tesseraTileSize), set, cull.lightCount) + light];
   }
   return (word & wholeBlockHidden) == wholeBlockHidden;
 }

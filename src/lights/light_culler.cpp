@@ -164,10 +164,11 @@ class LightCuller::Passes {
                       {divideUp(plan.lightCount, LIGHTS_PER_BINNING_GROUP), plan.rowStride});
     context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
                       groupsFor(plan.firstBin, plan.endBin, plan.setCount, plan.listShift));
-    context_.dispatch(
-        cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
-        {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_), float4s(viewLights_), hidden},
-        {uints(pool_), uint4s(records_), uints(counters_)}, groupsFor(plan.firstTile, plan.endTile, plan.setCount));
+    context_.dispatch(cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
+                      {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_),
+                       float4s(viewLights_), hidden},
+                      {uints(pool_), uint4s(records_), uints(counters_)},
+                      groupsFor(plan.firstTile, plan.endTile, plan.setCount));
 
     readback_.record(context_, counters_);
     const LightGrid grid{constants, context_.table({uint4s(records_), uints(pool_)}, {}, gpu::shaderRead)};

@@ -1,6 +1,6 @@
 tessera_library(rays
-  braid.cpp caster_store.cpp casters.cpp first_hit.cpp instance_tree.cpp instances.cpp mesh_tree.cpp pairs.cpp placing.cpp pools.cpp
-  shadow_tracer.cpp slot.cpp surfaces.cpp survey.cpp tree.cpp view_layout.cpp)
+  braid.cpp caster_store.cpp casters.cpp first_hit.cpp inside_out.cpp instance_tree.cpp instances.cpp mesh_tree.cpp
+  pairs.cpp placing.cpp pools.cpp shadow_tracer.cpp slot.cpp surfaces.cpp survey.cpp tree.cpp view_layout.cpp)
 target_link_libraries(tessera_rays PUBLIC tessera::gpu tessera::lights)
 tessera_shader(tessera_rays copyDepth copy_depth.hlsl cs main MULTISAMPLED=0)
 tessera_shader(tessera_rays copyDepthMultisampled copy_depth.hlsl cs main MULTISAMPLED=1)

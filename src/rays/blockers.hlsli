@@ -37,7 +37,8 @@ TesseraShaft shaftIn(TesseraEntry entry, Beam beam, float width) {
   const float3 halfSize = width * halfSizeOf(mul(beam.bound.halfAxes, transpose(entry.meshFromWorld)));
   return tesseraShaftOf(mul(entry.meshFromWorld, beam.bound.centre - entry.placing.offset),
                         halfSize + mul(abs(entry.meshFromWorld), padding.xxx),
-                        mul(entry.meshFromWorld, tesseraTowards(beam.light, beam.bound.centre)), beam.light.w * halfSize);
+                        mul(entry.meshFromWorld, tesseraTowards(beam.light, beam.bound.centre)),
+                        beam.light.w * halfSize);
 }
 
 // A plane is a gradient, and its value at the beam's centre.
@@ -52,9 +53,9 @@ float2 rangeOf(Beam beam, float4 plane) {
 
 // What a triangle does to the rays that pass within its edges.
 struct Nature {
-  uint flags;    // its surface's, and isCounterClockwise
+  uint flags;  // its surface's, and the two below
   uint surface;
-  float clear;   // from this depth on, they are sure to hit it
+  float clear;  // from this depth on, they are sure to hit it
   float rounding;
   float lean;
   float lightHeight;
@@ -62,16 +63,17 @@ struct Nature {
 };
 
 static const uint isCounterClockwise = 1u << 31;
+static const uint hasCameraWithLight = 1u << 30;
 
 // In groupshared memory, vkd3d's compiler misplaces the elements of a member array, and a negated value.
 struct Blocker {
   float4 ab;  // how far a start lies within each edge, as the light sees it, in metres or less
   float4 bc;
   float4 ca;
-  float4 height;    // above the triangle
-  float outer;      // a ray that starts this far outside an edge misses it
-  float inner;      // one that starts this far within all three passes within them
-  float shallowest; // of the starts that it can shadow
+  float4 height;     // above the triangle
+  float outer;       // a ray that starts this far outside an edge misses it
+  float inner;       // one that starts this far within all three passes within them
+  float shallowest;  // of the starts that it can shadow
   Nature nature;
 };
 
@@ -97,7 +99,8 @@ bool findBlocker(Beam beam, TesseraPlacing placing, uint link, float3 a, float3 
     [unroll] for (uint i = 0; i < 3; ++i) {
       const float3 edge = corners[i + 1] - corners[i];
       const float3 toLight = tesseraTowards(beam.light, corners[i]);
-      const float3 inwards = cross(toLight * ((face.counterClockwise ? 1 : -1) / max(dot(abs(toLight), 1), 1e-35)), edge);
+      const float3 inwards =
+          cross(toLight * ((face.counterClockwise ? 1 : -1) / max(dot(abs(toLight), 1), 1e-35)), edge);
       edges[i] = planeThrough(beam, inwards * (1 / max(dot(abs(edge), 1), 1e-35)), corners[i]);
       steepest = max(steepest, dot(edges[i].xyz, edges[i].xyz));
       const float2 within = rangeOf(beam, edges[i]);
@@ -119,15 +122,16 @@ bool findBlocker(Beam beam, TesseraPlacing placing, uint link, float3 a, float3 
       const bool sure = certain && (beam.light.w == 0 || face.lightHeight > 2 * radii.y + wobble);
       const uint flags = tesseraFlagsOf(placing);
       const float lean = tesseraLeanOf(placing, link);
-      const Nature nature = {flags | (face.counterClockwise ? isCounterClockwise : 0),
-                             placing.surface,
-                             sure ? wobble + (face.cameraWithLight ? (tesseraAcneRadii + 2) * radii.y : rounding) : 1e38,
-                             rounding,
-                             lean,
-                             face.lightHeight,
-                             lean * face.span * tesseraExitSpans};
+      const Nature nature = {
+          flags | (face.counterClockwise ? isCounterClockwise : 0) | (face.cameraWithLight ? hasCameraWithLight : 0),
+          placing.surface,
+          sure ? wobble + (face.cameraWithLight ? (tesseraAcneRadii + 2) * radii.y : rounding) : 1e38,
+          rounding,
+          lean,
+          face.lightHeight,
+          lean * face.span * tesseraExitSpans};
       blocker.nature = nature;
-      met = !tesseraLetsThrough(placing, flags, face, beam.light);
+      met = !tesseraLetsThrough(placing, flags, link, face, beam.light);
     }
   }
   return met;
@@ -148,20 +152,21 @@ uint effectOf(Blocker blocker, float4 light, float2 depths, float2 lengths, floa
   const bool own = depths.y < ownLimits.x;
   const bool other = depths.x > ownLimits.y;
   // The rays' sines, as multiples of the lean.
-  const float2 leans = (nature.lightHeight + light.w * (depths + float2(-2, 2) * blocker.inner)) * float2(0.999, 1.001) /
-                       max(nature.lean * lengths.yx, 1e-30);
+  const float2 leans = (nature.lightHeight + light.w * (depths + float2(-2, 2) * blocker.inner)) *
+                       float2(0.999, 1.001) / max(nature.lean * lengths.yx, 1e-30);
   const bool far = depths.x > nature.exitDepth + 2 * blocker.inner;
   const bool near = depths.y < nature.exitDepth - 2 * blocker.inner;
-  const bool steep = nature.lean == 0 || leans.x > (own ? 1 : tesseraExitLeans) || (far && (other || leans.x > 1));
-  const uint grazing = own && leans.y < 1                          ? effectGrazesOwn
-                       : other && near && leans.y < tesseraExitLeans ? effectGrazes
-                                                                     : effectUnknown;
+  const bool mayComeOut = !own || (nature.flags & hasCameraWithLight) != 0;
+  const bool noDip = other || leans.x > 1;
+  const bool steep = nature.lean == 0 || leans.x > (mayComeOut ? tesseraExitLeans : 1) || (far && noDip);
+  const bool comesOut = (other || (nature.flags & hasCameraWithLight) != 0) && near && leans.y < tesseraExitLeans;
+  const uint grazing = own && leans.y < 1 ? effectGrazesOwn : noDip && comesOut ? effectGrazes : effectUnknown;
   const uint ofSolid = steep ? effectStops : grazing;
   const uint ofSheer = other && (nature.flags & tesseraSurfaceEven) != 0 ? effectTints : effectUnknown;
   const bool sheer = (nature.flags & tesseraSurfaceSheer) != 0;
-  return sheer && own                               ? effectNone
-         : !(depths.x > nature.clear)               ? effectUnknown
+  return sheer && own                                ? effectNone
+         : !(depths.x > nature.clear)                ? effectUnknown
          : (nature.flags & tesseraSurfaceSolid) != 0 ? ofSolid
-         : sheer                                    ? ofSheer
-                                                    : effectUnknown;
+         : sheer                                     ? ofSheer
+                                                     : effectUnknown;
 }

@@ -11,8 +11,8 @@ RWBuffer<float4> bounds : register(u1);
 RWBuffer<uint> counters : register(u2);
 
 [numthreads(BLOCK_PATCHES, 1, 1)] void main(uint2 group : SV_GroupID, uint own : SV_GroupIndex) {
-  const uint index =
-      patchInBlock(group.y * groupsInRow + group.x, own, min(counters[counterTransparentPatches], trace.transparentPatches));
+  const uint index = patchInBlock(group.y * groupsInRow + group.x, own,
+                                  min(counters[counterTransparentPatches], trace.transparentPatches));
   if (index == noPatch) return;
   const bool opaque = index < opaquePatchCount();
   uint4 record = 0;
@@ -30,13 +30,15 @@ RWBuffer<uint> counters : register(u2);
     describing = record.z;
   }
   Bound bound = (Bound)0;
-  [branch] if (!opaque || index % 2 == 0 || split) bound = boundAround(patchOf(index, describing), transparentNearnesses);
+  [branch] if (!opaque || index % 2 == 0 || split) bound =
+      boundAround(patchOf(index, describing), transparentNearnesses);
 
   patches[4 * index] = record.x;
   patches[4 * index + 1] = (bound.count != 0 ? record.y : 0) | tesseraPatchUntraced | (split ? tesseraPatchUneven : 0);
   // The sky belongs to no cluster.
   const float aboveFar = tesseraShadows.farNearness == 0 ? 1e-37 : -0.99999994;
-  patches[4 * index + 2] = opaque && index % 2 == 0 && bound.count != 0 ? asuint(max(asfloat(record.z), aboveFar)) : record.z;
+  patches[4 * index + 2] =
+      opaque && index % 2 == 0 && bound.count != 0 ? asuint(max(asfloat(record.z), aboveFar)) : record.z;
   patches[4 * index + 3] = record.w;
   [branch] if (bound.count != 0) {
     STORE_BOUND(bounds, index, bound);

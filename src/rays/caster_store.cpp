@@ -98,8 +98,9 @@ void CasterStore::uploadTrees(gpu::Context& context) {
 void CasterStore::uploadInstances(gpu::Context& context) {
   const std::span<const std::uint32_t> ids = instances.unwritten();
   const bool all = ids.size() > instances.all().size() / 2;
-  const std::span<InstanceRecord> written = all ? context.write<InstanceRecord>(instanceRecords, 0, instances.all().size())
-                                                : scatter_.write<InstanceRecord>(context, instanceRecords, ids);
+  const std::span<InstanceRecord> written =
+      all ? context.write<InstanceRecord>(instanceRecords, 0, instances.all().size())
+          : scatter_.write<InstanceRecord>(context, instanceRecords, ids);
   forEachIndex(instances.threads(), written.size(),
                [&](std::size_t i) { written[i] = pack(all ? static_cast<std::uint32_t>(i) : ids[i]); });
 }
@@ -137,7 +138,8 @@ CasterStore::InstanceRecord CasterStore::pack(std::uint32_t id) const {
   const auto [centre, half] = placing.around(mesh.bounds);
   auto rows = std::bit_cast<std::array<hlsl::uint4, 4>>(instance.transform);
   const auto distortion = static_cast<std::uint32_t>(15 * placing.distortion() - 14.5);
-  rows[3][3] = instance.surface | distortion << hlsl::tesseraDistortionShift | (placing.isMirrored() ? hlsl::tesseraMirrored : 0);
+  rows[3][3] = instance.surface | distortion << hlsl::tesseraDistortionShift |
+               (placing.isMirrored() ? hlsl::tesseraMirrored : 0);
   return {rows[0], rows[1], rows[2], rows[3], rowOf(centre, mesh.treeSlots()), rowOf(half, mesh.attributes)};
 }
 

@@ -44,8 +44,9 @@ uint2 describe(uint own, uint index) {
   const Patch patch = patchOf(index, record.z);
   const uint set = patch.transparent ? 1 : 0;
   const uint2 tile = patch.corner / 16;
-  described[own] = uint3(index, set < trace.hidden.sets ? firstHiddenWord(trace.hidden, tile, set, trace.lightCount) : noRoom,
-                         hiddenBit(trace.hidden, tile));
+  described[own] =
+      uint3(index, set < trace.hidden.sets ? firstHiddenWord(trace.hidden, tile, set, trace.lightCount) : noRoom,
+            hiddenBit(trace.hidden, tile));
   return uint2(record.x, record.y & tesseraPatchLengthMask);
 }
 
@@ -53,7 +54,8 @@ uint2 describe(uint own, uint index) {
 uint allocateForBlock() {
   SUM_UP(bucketStarts, BUCKETS)
   const uint count = bucketStarts[BUCKETS];
-  const uint entries = allocate(counters, counterDraftEntries, unitsFor(keptStarts[BLOCK_PATCHES]), trace.draftEntryUnits);
+  const uint entries =
+      allocate(counters, counterDraftEntries, unitsFor(keptStarts[BLOCK_PATCHES]), trace.draftEntryUnits);
   const uint first = allocate(counters, counterDraftShadows, unitsFor(count), trace.draftShadowUnits);
   if (first != noRoom && count != 0) InterlockedMax(counters[counterShadowsGiven], first + unitsFor(count));
   firstEntry = entries != noRoom && first != noRoom ? entries * entryUnit : noRoom;
@@ -64,7 +66,8 @@ uint allocateForBlock() {
 [numthreads(SIEVE_THREADS, 1, 1)] void main(uint2 group : SV_GroupID, uint lane : SV_GroupIndex) {
   uint index = noPatch;
   [branch] if (lane < BLOCK_PATCHES) {
-    index = patchInBlock(blockOf(trace, group), lane, min(counters[counterTransparentPatches], trace.transparentPatches));
+    index =
+        patchInBlock(blockOf(trace, group), lane, min(counters[counterTransparentPatches], trace.transparentPatches));
   }
   uint2 list = 0;
   [branch] if (index != noPatch) list = describe(lane, index);
@@ -105,7 +108,8 @@ uint allocateForBlock() {
       uint shadow;
       InterlockedAdd(bucketStarts[entry % BUCKETS], 1, shadow);
       shadow += firstShadow;
-      [loop] for (uint row = 0; row < tesseraShadows.shadowRows; ++row) shadows[recordWords() * shadow + 4 * row] = entry;
+      [loop] for (uint row = 0; row < tesseraShadows.shadowRows; ++row) shadows[recordWords() * shadow + 4 * row] =
+          entry;
       shadows[recordWords() * shadow + 1] = described[share.own].x;
       entry = shadow * tesseraShadows.shadowRows | tesseraEntryIsShadow;
     }

@@ -56,7 +56,8 @@ void finishPatch(uint index, uint own, bool traced) {
   const uint before = patches[4 * index + 1];
   const uint length = traced ? keptStarts[own + 1] - keptStarts[own] : before & tesseraPatchLengthMask;
   if (traced) patches[4 * index] = firstEntry + keptStarts[own];
-  patches[4 * index + 1] = traced ? length | (before & tesseraPatchUneven) | unevenPatches[own] : before | tesseraPatchUneven;
+  patches[4 * index + 1] =
+      traced ? length | (before & tesseraPatchUneven) | unevenPatches[own] : before | tesseraPatchUneven;
   if (!traced) counters[counterRanOut] = 1 + trace.everyRay;
   const uint samples = index < opaquePatchCount() ? uint(bounds[boundRows * index].w) : 0;
   [branch] if (samples != 0) {
@@ -77,7 +78,8 @@ void endBand() {
 [numthreads(SIEVE_THREADS, 1, 1)] void main(uint2 group : SV_GroupID, uint lane : SV_GroupIndex) {
   uint index = noPatch;
   [branch] if (lane < BLOCK_PATCHES) {
-    index = patchInBlock(blockOf(trace, group), lane, min(counters[counterTransparentPatches], trace.transparentPatches));
+    index =
+        patchInBlock(blockOf(trace, group), lane, min(counters[counterTransparentPatches], trace.transparentPatches));
     unevenPatches[lane] = 0;
     blockLengths[lane % 2] = 0;
     blockSamples = 0;
@@ -85,7 +87,8 @@ void endBand() {
   }
   [branch] if (all(group == 0) && lane == 0) endBand();
   uint2 draft = uint2(noRoom, 0);
-  [branch] if (index != noPatch && trace.everyRay == 0) draft = uint2(draftRecords[2 * index], draftRecords[2 * index + 1]);
+  [branch] if (index != noPatch && trace.everyRay == 0) draft =
+      uint2(draftRecords[2 * index], draftRecords[2 * index + 1]);
   const Share whole = shareOut(lane, draft);
 
   uint kept = 0;

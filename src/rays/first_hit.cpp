@@ -6,7 +6,9 @@ namespace {
 struct Ray {
   Double3 from;
   Double3 along;
-  Casters::Hits hits = Casters::Hits::any;
+  Casters::Hits hits = Casters::Hits::visible;
+  double end = 0.0;
+  bool passesBacks = false;
 };
 
 bool meets(const Ray& ray, const Box& box, double end) {
@@ -21,6 +23,15 @@ bool meets(const Ray& ray, const Box& box, double end) {
   return !isEmpty(box) && start <= end * (1 + 1e-6);
 }
 
+bool endsAt(const Ray& ray, const Box& lamp) {
+  const double margin = 0.1 * largest(inDoubles(lamp.high) - inDoubles(lamp.low));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double place = ray.from[axis] + ray.end * ray.along[axis];
+    if (place < lamp.low[axis] - margin || place > lamp.high[axis] + margin) return false;
+  }
+  return true;
+}
+
 // Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).
 void shortenTo(double& end, const Ray& ray, const Float3& a, const Float3& b, const Float3& c) {
   const Double3 toB = inDoubles(b) - inDoubles(a);
@@ -29,7 +40,7 @@ void shortenTo(double& end, const Ray& ray, const Float3& a, const Float3& b, co
   const Double3 p = cross(ray.along, toC);
   const Double3 q = cross(offset, toB);
   const double determinant = dot(toB, p);
-  if (determinant == 0.0) return;
+  if (determinant == 0.0 || (determinant < 0.0 && ray.passesBacks)) return;
   const double u = dot(offset, p) / determinant;
   const double v = dot(ray.along, q) / determinant;
   const double t = dot(toC, q) / determinant;
@@ -49,27 +60,45 @@ void shortenInMesh(double& end, const Ray& ray, const MeshTree& mesh, Link link)
 }
 
 // `ray` is measured from the anchor.
-void shortenInTree(double& end, const Ray& ray, const CasterStore& store, const InstanceTree& tree, std::uint32_t index) {
+void shortenInTree(double& end, const Ray& ray, const CasterStore& store, const InstanceTree& tree,
+                   std::uint32_t index) {
   const InstanceTree::Spot& spot = tree.spots()[index];
   if (!meets(ray, spot.box, end)) return;
   for (std::uint32_t i = 0; i < spot.children; ++i) shortenInTree(end, ray, store, tree, spot.first + i);
   if (spot.children != 0) return;
   const Instances::Instance& instance = store.instances.all()[spot.first];
-  if (ray.hits == Casters::Hits::opaque && !store.surfaces.isSolid(instance.surface)) return;
+  const std::uint32_t flags = store.surfaces.flags(instance.surface);
+  const bool opaque = ray.hits == Casters::Hits::opaque;
+  if (opaque && (flags & hlsl::tesseraSurfaceSolid) == 0) return;
   const Placing placing(instance.transform);
   const Matrix inverse = placing.inverse();
-  const Ray local{inverse * (ray.from - (placing.translation - store.instances.anchor())), inverse * ray.along};
-  shortenInMesh(end, local, store.instances.meshOf(instance), spot.link);
+  const Ray local{inverse * (ray.from - (placing.translation - store.instances.anchor())), inverse * ray.along,
+                  ray.hits, ray.end, !opaque && (flags & hlsl::tesseraSurfaceOneSided) != 0};
+  const MeshTree& mesh = store.instances.meshOf(instance);
+  if (opaque && (flags & hlsl::tesseraSurfaceGlows) != 0 && endsAt(local, mesh.bounds)) return;
+  shortenInMesh(end, local, mesh, spot.link);
 }
 
 }  // namespace
 
-std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end, Casters::Hits hits) {
+std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end,
+                               Casters::Hits hits) {
   double nearest = end;
   for (const InstanceTree& tree : store.instances.trees()) {
-    if (!tree.spots().empty()) shortenInTree(nearest, {from - store.instances.anchor(), along, hits}, store, tree, 0);
+    if (!tree.spots().empty())
+      shortenInTree(nearest, {from - store.instances.anchor(), along, hits, end}, store, tree, 0);
   }
   return nearest < end ? std::optional(nearest) : std::nullopt;
+}
+
+bool isOutdoors(const CasterStore& store, const Double3& place) {
+  int walls = 0;
+  for (std::size_t side = 0; side < 6; ++side) {
+    Double3 along{};
+    along[side / 2] = side % 2 == 0 ? 1.0 : -1.0;
+    walls += firstHit(store, place, along, 1e30, Casters::Hits::visible) ? 1 : 0;
+  }
+  return walls <= 2;
 }
 
 }  // namespace tessera::rays

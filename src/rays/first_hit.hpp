@@ -8,6 +8,10 @@
 namespace tessera::rays {
 
 /// See Casters::firstHit. The instances have been settled.
-std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end, Casters::Hits hits);
+std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end,
+                               Casters::Hits hits);
+
+/// Whether it sees a surface in no more than two of the axes' six directions, such as the ground and a house.
+bool isOutdoors(const CasterStore& store, const Double3& place);
 
 }  // namespace tessera::rays

@@ -10,7 +10,8 @@ InstanceTree::InstanceTree(std::span<const Leaf> leaves, const ParallelFor& thre
                            const std::function<std::uint32_t(std::uint32_t, std::uint32_t)>& enlist) {
   if (leaves.empty()) return;
   const auto items = std::make_unique_for_overwrite<TreeItem[]>(leaves.size());
-  forEachIndex(threads, leaves.size(), [&](std::size_t i) { items[i] = {leaves[i].box, static_cast<std::uint32_t>(i)}; });
+  forEachIndex(threads, leaves.size(),
+               [&](std::size_t i) { items[i] = {leaves[i].box, static_cast<std::uint32_t>(i)}; });
   const std::vector<TreeSpot> shape = shapeTree({items.get(), leaves.size()}, threads);
   spots_.resize(shape.size());
   for (auto spot = static_cast<std::uint32_t>(shape.size()); spot-- > 0;) {

@@ -104,7 +104,8 @@ bool Instances::staysInTree(Instance& instance) {
   const Box box = Placing(instance.transform).worldBox(mesh.bounds, mesh.bounds, anchor_);
   const bool strays = instance.tree == 0 && largest(box.low - instance.home) > largest(box.high - box.low);
   // Where most things move, they are the town.
-  if (strays && std::accumulate(members_.begin() + 1, members_.end(), newcomers_.size()) < members_[0] / 4) return false;
+  if (strays && std::accumulate(members_.begin() + 1, members_.end(), newcomers_.size()) < members_[0] / 4)
+    return false;
   tree.move(instance.firstSpot, box);
   if (instance.reshaped) tree.relink(instance.firstSpot, mesh.root);
   return true;

@@ -15,7 +15,7 @@ TESSERA_LAYOUT_BEGIN
 static const uint boundRows = 4;
 
 // The words of the counter buffer. Those of pools count what was wanted, which may be more than there is room for.
-static const uint counterRanOut = 0;  // with the next, a predicate; 2 if every ray was left on purpose
+static const uint counterRanOut = 0;   // with the next, a predicate; 2 if every ray was left on purpose
 static const uint counterEntries = 2;  // in units of entryUnit, like all entries and shadows, so that none can wrap
 static const uint counterShadows = 3;
 static const uint counterTransparentPatches = 4;

@@ -5,6 +5,7 @@
 #include "gpu/binding.hpp"
 #include "gpu/check.hpp"
 #include "rays/chunks.hpp"
+#include "rays/inside_out.hpp"
 
 namespace tessera {
 namespace rays {
@@ -56,7 +57,9 @@ double leanSquaredOf(const CasterGeometry& geometry, std::uint32_t place) {
   const auto position = [&](std::size_t corner) { return inDoubles(vectorAt(geometry.positions, vertices[corner])); };
   const Double3 face = cross(position(1) - position(0), position(2) - position(0));
   double least = dot(face, face);
-  if (least == 0.0) return 0.0;
+  // A sliver, as at a sphere's pole, faces wherever rounding turned it.
+  const double span = std::max(largest(position(1) - position(0)), largest(position(2) - position(0)));
+  if (largest(face) <= 1e-5 * span * span) return 0.0;
   for (const std::uint32_t vertex : vertices) {
     const double along = dot(face, inDoubles(vectorAt(geometry.normals, vertex)));
     least = std::min(least, along * along);
@@ -67,7 +70,8 @@ double leanSquaredOf(const CasterGeometry& geometry, std::uint32_t place) {
 std::uint32_t leanOf(const CasterGeometry& geometry, const Pair& pair) {
   if (geometry.normals.empty()) return 0;
   const double sine = std::sqrt(std::max(leanSquaredOf(geometry, pair.first), leanSquaredOf(geometry, pair.second)));
-  return sine > leastLeanSine && sine < mostLeanSine ? static_cast<std::uint32_t>(hlsl::tesseraLeanParts * sine) + 1 : 0;
+  return sine > leastLeanSine && sine < mostLeanSine ? static_cast<std::uint32_t>(hlsl::tesseraLeanParts * sine) + 1
+                                                     : 0;
 }
 
 // `wordsOf(vertex)` gives a corner's two.
@@ -92,13 +96,15 @@ void writeAttributes(MeshTree& tree, const CasterGeometry& geometry, std::size_t
   for (const std::span<const float> uvs : {geometry.uv0, geometry.uv1}) {
     if (uvs.empty()) continue;
     write([&](std::size_t vertex) {
-      return std::array{std::bit_cast<std::uint32_t>(uvs[2 * vertex]), std::bit_cast<std::uint32_t>(uvs[2 * vertex + 1])};
+      return std::array{std::bit_cast<std::uint32_t>(uvs[2 * vertex]),
+                        std::bit_cast<std::uint32_t>(uvs[2 * vertex + 1])};
     });
   }
   if (geometry.colours.empty()) return;
   write([&](std::size_t vertex) {
     const auto channel = [&](std::size_t i) {
-      return static_cast<std::uint32_t>(std::lround(std::min(1.0F, std::max(0.0F, geometry.colours[4 * vertex + i])) * 65535));
+      return static_cast<std::uint32_t>(
+          std::lround(std::min(1.0F, std::max(0.0F, geometry.colours[4 * vertex + i])) * 65535));
     };
     return std::array{channel(0) | channel(1) << 16U, channel(2) | channel(3) << 16U};
   });
@@ -109,7 +115,8 @@ MeshTree fitted(std::shared_ptr<const MeshTree::Shape> shape, const CasterGeomet
   MeshTree tree{.shape = std::move(shape)};
   const std::vector<TreeSpot>& spots = tree.shape->spots;
   if (spots.empty()) return tree;
-  tree.attributes = (geometry.uv0.empty() ? 0 : hlsl::tesseraHasUv0) | (geometry.uv1.empty() ? 0 : hlsl::tesseraHasUv1) |
+  tree.attributes = (geometry.uv0.empty() ? 0 : hlsl::tesseraHasUv0) |
+                    (geometry.uv1.empty() ? 0 : hlsl::tesseraHasUv1) |
                     (geometry.colours.empty() ? 0 : hlsl::tesseraHasColours);
   tree.slotCount = tree.treeSlots() * (1 + std::popcount(tree.attributes));
   for (std::size_t alpha = 3; alpha < geometry.colours.size(); alpha += 4) {
@@ -141,6 +148,7 @@ MeshTree fitted(std::shared_ptr<const MeshTree::Shape> shape, const CasterGeomet
   });
 
   tree.bounds = children[0].box;
+  if (isInsideOut(geometry, tree.bounds, threads)) tree.attributes |= hlsl::tesseraIsInsideOut;
   tree.cost = area > 0.0 ? area / areaOf(tree.bounds) : 0.0;
   if (spots[0].children == 1) tree.root = {1U | children[1].tag << hlsl::tesseraSlotBits};
   return tree;

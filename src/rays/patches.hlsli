@@ -42,7 +42,8 @@ Patch patchOf(uint index, uint word) {
   Patch patch;
   patch.transparent = index >= opaquePatchCount();
   const uint row = index / 2 / tesseraShadows.cellCount.x;
-  patch.corner = patch.transparent ? uint2(word & 0xFFFF, word >> 16) : 4 * uint2(index / 2 - row * tesseraShadows.cellCount.x, row);
+  patch.corner = patch.transparent ? uint2(word & 0xFFFF, word >> 16)
+                                   : 4 * uint2(index / 2 - row * tesseraShadows.cellCount.x, row);
   patch.range = patch.transparent ? float2(-1e29, 1e30)
                 : index % 2 == 0  ? float2(asfloat(word), 1e30)
                                   : float2(-1e30, asfloat(word));
@@ -68,11 +69,13 @@ float4 nearnessesOf(Patch patch, Buffer<float4> transparentNearnesses, uint plac
 // A patch's samples are numbered pixel by pixel.
 float nearnessOf(Patch patch, Buffer<float4> transparentNearnesses, uint number) {
   const uint index = number & (tesseraShadows.samples - 1);
-  return tesseraComponent(nearnessesOf(patch, transparentNearnesses, number >> tesseraShadows.sampleShift, index / 4), index);
+  return tesseraComponent(nearnessesOf(patch, transparentNearnesses, number >> tesseraShadows.sampleShift, index / 4),
+                          index);
 }
 
 TesseraStart startOf(Patch patch, uint number, float nearness) {
-  return tesseraStartOf(pixelOf(patch, number >> tesseraShadows.sampleShift), number & (tesseraShadows.samples - 1), nearness);
+  return tesseraStartOf(pixelOf(patch, number >> tesseraShadows.sampleShift), number & (tesseraShadows.samples - 1),
+                        nearness);
 }
 
 bool holds(Patch patch, float nearness) {

@@ -40,10 +40,10 @@ PoolSizes guessedFor(const ShadowInput& input, const hlsl::TesseraShadowLayout& 
   const double cells = static_cast<double>(layout.cellCount[0]) * layout.cellCount[1];
   // In a small picture each cell holds much of the scene, and there is memory for all that it could want.
   const double roomy = std::max(1.0, 32768 / cells);
-  const double layers = std::min(input.transparentLayers, 4.0F) * roomy;
+  const double layers = std::min(input.transparentLayers, 4.0F);
   const double patches = cells * (1.25 + 1.25 * layers);
   const double seen = input.lightsPerPixel;
-  const double most = static_cast<double>(mostEntries(layout, lights)) * (1 + layers);
+  const double most = static_cast<double>(mostEntries(layout, lights)) * (1 + layers * roomy);
   const auto each = [&](double count) {
     return input.everyRay ? 0.0 : std::min(patches * std::max(count, 16 * roomy), most);
   };
@@ -51,8 +51,8 @@ PoolSizes guessedFor(const ShadowInput& input, const hlsl::TesseraShadowLayout& 
   const auto size = [](double value) { return static_cast<std::uint64_t>(value); };
   return {.entries = size(std::min(2 * each(seen), most) + tints),
           .shadows = size(each(seen / 2)),
-          .fragments = size(16 * 1.25 * cells * layers),
-          .transparentPatches = size(1.25 * cells * layers),
+          .fragments = size(16 * 1.25 * cells * layers * roomy),
+          .transparentPatches = size(1.25 * cells * layers * roomy),
           .draftEntries = size(2 * each(seen)),
           .draftShadows = size(each(seen)),
           .candidates = size(2 * each(seen))};
@@ -88,9 +88,9 @@ std::uint32_t bandsFor(const PoolSizes& wanted, const PoolSizes& sizes) {
 
 std::uint32_t firstBandsFor(const PoolSizes& guessed, const PoolSizes& sizes, const hlsl::TesseraShadowLayout& layout,
                             std::uint32_t lights) {
-  // Beside those that are seen, walls leave about one light in a hundred to the beams.
+  // Beside those that are seen, plain walls leave one light in a hundred to the beams, and divided ones more.
   const std::uint64_t most = mostEntries(layout, lights) + guessed.transparentPatches * lights;
-  const std::uint64_t shadows = std::min(3 * guessed.draftShadows + most / 64, most);
+  const std::uint64_t shadows = std::min(3 * guessed.draftShadows + most / 12, most);
   return std::min(bandsFor({.draftShadows = shadows}, sizes), mostFirstBands);
 }
 

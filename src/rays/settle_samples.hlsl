@@ -44,7 +44,7 @@ struct Pixel {
   uint used;
   uint stopped;
   uint open;
-  uint grazed;  // three masks: clockwise, counter-clockwise, and its own
+  uint grazed;  // four masks: clockwise, counter-clockwise, its own, and maybe at the fringe of that
   uint surface;
   uint crossings;  // of that surface, a byte for each
 };
@@ -89,13 +89,20 @@ void tryBlocker(inout Pixel pixel, float4 light, uint index) {
     const Blocker blocker = blockers[index];
     uint effect = effectOf(blocker, light, range, pixel.lengths, pixel.ownDepths);
     // Only the crossings of one surface are counted.
-    if (effect == effectTints && pixel.crossings != 0 && pixel.surface != blocker.nature.surface) effect = effectUnknown;
-    const uint sure = effect == effectUnknown ? 0 : effect == effectNone ? near : near & ~tesseraAtLeast(blocker.inner, within);
+    if (effect == effectTints && pixel.crossings != 0 && pixel.surface != blocker.nature.surface)
+      effect = effectUnknown;
+    const uint sure = effect == effectUnknown ? 0
+                      : effect == effectNone  ? near
+                                              : near & ~tesseraAtLeast(blocker.inner, within);
     pixel.open |= near & ~sure;
     pixel.stopped |= effect == effectStops ? sure : 0;
     pixel.grazed |= effect < effectGrazes ? 0
-                    : sure * ((blocker.nature.flags >= isCounterClockwise ? 0x10 : 1) + (effect == effectGrazesOwn ? 0x100 : 0));
-    [branch] if (effect == effectTints) {
+                                          : sure * ((blocker.nature.flags >= isCounterClockwise ? 0x10 : 1) +
+                                                    (effect == effectGrazesOwn ? 0x100 : 0));
+    [branch] if (effect == effectGrazesOwn) {
+      pixel.grazed |= (sure & tesseraAtLeast(tesseraFringeRadii * blocker.outer, within)) << 12;
+    }
+    else if (effect == effectTints) {
       pixel.surface = blocker.nature.surface;
       pixel.crossings += sure * 0x204081 & 0x01010101;
     }
@@ -161,7 +168,7 @@ void takeItem(Beam beam, uint own, uint2 item, uint thread, uint lane) {
 // `firstBit` is that of the pixel's samples in its patch.
 void report(Pixel pixel, uint own, uint firstBit) {
   const uint dipped = pixel.grazed & pixel.grazed >> 4 & pixel.grazed >> 8;
-  const uint open = pixel.used & pixel.open & ~pixel.stopped;
+  const uint open = pixel.used & (pixel.open | (pixel.grazed >> 12 & ~dipped)) & ~pixel.stopped;
   uint dark = pixel.stopped | ((pixel.grazed | pixel.grazed >> 4) & ~dipped & pixel.used & ~open);
   uint tinted = 0;
   [loop] for (uint left = pixel.crossings != 0 ? pixel.used & ~open & ~dark : 0; left != 0; left &= left - 1) {
@@ -184,7 +191,8 @@ void report(Pixel pixel, uint own, uint firstBit) {
 
 void finish(uint job, uint shadow, uint own) {
   const uint4 lit = uint4(litBits[4 * own], litBits[4 * own + 1], litBits[4 * own + 2], litBits[4 * own + 3]);
-  const uint4 tinted = uint4(tintedBits[4 * own], tintedBits[4 * own + 1], tintedBits[4 * own + 2], tintedBits[4 * own + 3]);
+  const uint4 tinted =
+      uint4(tintedBits[4 * own], tintedBits[4 * own + 1], tintedBits[4 * own + 2], tintedBits[4 * own + 3]);
   const uint4 open = uint4(openBits[4 * own], openBits[4 * own + 1], openBits[4 * own + 2], openBits[4 * own + 3]);
   const bool anyDark = (darkJobs >> own & 1) != 0;
   // A shadow of several tints is the exact rays' business.
@@ -231,13 +239,15 @@ void workThroughItems(inout Pixel pixel, Beam beam, uint own, uint thread, uint 
     const uint count = itemCounts[own];
     if (count > MOST_ITEMS) pixel.open = pixel.used;
     // An open sample gets a ray whatever else is found.
-    if (first < count && (pixel.used & ~pixel.stopped & ~pixel.open) != 0) InterlockedOr(busyJobs[round % 2], 1u << own);
+    if (first < count && (pixel.used & ~pixel.stopped & ~pixel.open) != 0)
+      InterlockedOr(busyJobs[round % 2], 1u << own);
     if (thread == 0) foundBlockers[own] = 0;
     GroupMemoryBarrierWithGroupSync();
     const uint busy = busyJobs[round % 2];
     if (busy == 0) break;
     const uint end = (busy >> own & 1) != 0 ? min(first + threads / 2, count) : first;
-    [branch] if (first + thread / 2 < end) takeItem(beam, own, items[own * MOST_ITEMS + first + thread / 2], thread, lane);
+    [branch] if (first + thread / 2 < end)
+        takeItem(beam, own, items[own * MOST_ITEMS + first + thread / 2], thread, lane);
     first = end;
     if (lane == 0) busyJobs[1 - round % 2] = 0;
     GroupMemoryBarrierWithGroupSync();

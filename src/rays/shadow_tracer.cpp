@@ -9,23 +9,32 @@
 #include "gpu/readback.hpp"
 #include "lights/light_input.hpp"
 #include "rays/caster_store.hpp"
+#include "rays/first_hit.hpp"
 #include "rays/pools.hpp"
 #include "rays/survey.hpp"
 #include "rays/view_layout.hpp"
+#include "shaders/boundPatches.hpp"
 #include "shaders/copyDepth.hpp"
 #include "shaders/copyDepthMultisampled.hpp"
-#include "shaders/gatherFragments.hpp"
-#include "shaders/boundPatches.hpp"
 #include "shaders/draftLists.hpp"
 #include "shaders/finishLists.hpp"
-#include "shaders/traceBeams.hpp"
+#include "shaders/gatherFragments.hpp"
 #include "shaders/settleSamples.hpp"
+#include "shaders/traceBeams.hpp"
 #include "shaders/traceRays.hpp"
 
 #include <cstdio>
-namespace tessera { inline std::function<void(const char*)> debugLap; }
-#define LAP(x) context_.list(); if (debugLap && trace_.bandCount <= 8) debugLap(x)
-#define DUMP(c) if (getenv("DUMP") && result.frame) { for (auto v : c) fprintf(stderr, "%u ", v); fprintf(stderr, "\n"); }
+namespace tessera {
+inline std::function<void(const char*)> debugLap;
+}
+#define LAP(x)     \
+  context_.list(); \
+  if (debugLap && trace_.bandCount <= 8) debugLap(x)
+#define DUMP(c)                                 \
+  if (getenv("DUMP") && result.frame) {         \
+    for (auto v : c) fprintf(stderr, "%u ", v); \
+    fprintf(stderr, "\n");                      \
+  }
 namespace tessera {
 namespace {
 
@@ -86,8 +95,10 @@ class ShadowTracer::Passes {
     casters.upload(context_);
     layout_ = rays::layoutOf(input, depth, casters.instances.anchor());
     layout_.rootTags = casters.rootTags();
-    trace_ = {.lightCount = lightCount,
-              .everyRay = input.everyRay ? 1U : 0U};
+    const auto [x, y, z] = input.origin;
+    layout_.eyeIsOutdoors =
+        rays::isOutdoors(casters, {x + layout_.eye[0], y + layout_.eye[1], z + layout_.eye[2]}) ? 1 : 0;
+    trace_ = {.lightCount = lightCount, .everyRay = input.everyRay ? 1U : 0U};
     sizePools(input);
     reserve();
     takeLights(input);
@@ -142,12 +153,13 @@ class ShadowTracer::Passes {
     rays::CasterStore& store = *std::exchange(casters_, nullptr);
     const bool sure = isSureToFit(store);
     if (!sure) context_.transition(counters_, D3D12_RESOURCE_STATE_PREDICATION);
-    const ShadowGrid result{
-        constants_, context_.table({layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords),
-                                    uint4s(store.surfaces.records), uint4s(store.surfaces.texels), lights_,
-                                    uint4s(patches_), uints(lists_), uint4s(shadows_), uints(receivers_),
-                                    uint4s(fragments_), uints(fragmentSamples_)},
-                                   {}, gpu::shaderRead), {sure ? nullptr : counters_.get(), 4 * hlsl::counterRanOut}};
+    const ShadowGrid result{constants_,
+                            context_.table({layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords),
+                                            uint4s(store.surfaces.records), uint4s(store.surfaces.texels), lights_,
+                                            uint4s(patches_), uints(lists_), uint4s(shadows_), uints(receivers_),
+                                            uint4s(fragments_), uints(fragmentSamples_)},
+                                           {}, gpu::shaderRead),
+                            {sure ? nullptr : counters_.get(), 4 * hlsl::counterRanOut}};
     context_.list();
     return result;
   }
@@ -174,22 +186,27 @@ class ShadowTracer::Passes {
     const gpu::Constants constants = context_.constants(trace_);
     const gpu::Groups blocks = inRows(divideUp(blockCount(), trace_.bandCount));
     if (trace_.everyRay == 0) {
-      context_.dispatch(draftLists_, constants, {uint4s(patches_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
-                        {uints(draftRecords_), uints(drafts_), uints(draftShadows_), uints(counters_)}, blocks, {casters, grid});
+      context_.dispatch(
+          draftLists_, constants, {uint4s(patches_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
+          {uints(draftRecords_), uints(drafts_), uints(draftShadows_), uints(counters_)}, blocks, {casters, grid});
       LAP("list");
       context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
                         {uints(draftShadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
                         {casters});
       LAP("beams");
-      context_.dispatch(settleSamples_, constants, {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
-                        {uints(draftShadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups}, {casters});
+      context_.dispatch(settleSamples_, constants,
+                        {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
+                        {uints(draftShadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups},
+                        {casters});
       LAP("packets");
-      context_.dispatch(traceRays_, constants,
-                        {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
-                        {uints(draftShadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
+      context_.dispatch(
+          traceRays_, constants,
+          {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
+          {uints(draftShadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
       LAP("rays");
     }
-    context_.dispatch(finishLists_, constants, {uints(draftRecords_), uints(drafts_), uint4s(draftShadows_), float4s(bounds_)},
+    context_.dispatch(finishLists_, constants,
+                      {uints(draftRecords_), uints(drafts_), uint4s(draftShadows_), float4s(bounds_)},
                       {uints(patches_), uints(lists_), uint4s(shadows_), uints(counters_)}, blocks, {casters});
   }
 
@@ -202,7 +219,8 @@ class ShadowTracer::Passes {
 
   [[nodiscard]] bool isSureToFit(const rays::CasterStore& store) const {
     return trace_.everyRay == 0 && layout_.fragmentCapacity == 0 && !store.surfaces.anyTints() &&
-           std::min({pools_.entries, pools_.shadows, pools_.draftEntries, pools_.draftShadows}) >= rays::mostEntries(layout_, trace_.lightCount);
+           std::min({pools_.entries, pools_.shadows, pools_.draftEntries, pools_.draftShadows}) >=
+               rays::mostEntries(layout_, trace_.lightCount);
   }
 
   void sizePools(const ShadowInput& input) {
@@ -212,7 +230,7 @@ class ShadowTracer::Passes {
     const bool known = readback_.newest(context_.clock().completed, counters) >= kindSince_;
     const std::uint64_t chosen = chosenPoolEntries_;
     const rays::PoolSizes least = chosen != 0 ? rays::PoolSizes{chosen, chosen, chosen, chosen, chosen, chosen, chosen}
-                                                                : rays::guessedFor(input, layout_, trace_.lightCount);
+                                              : rays::guessedFor(input, layout_, trace_.lightCount);
     const rays::PoolSizes wanted = rays::wantedIn(counters);
     pools_ = rays::grown(pools_, wanted, least, layout_);
     const std::uint32_t bands = std::max({rays::bandsFor(wanted, pools_), rays::bandsFor(least, pools_),
@@ -229,7 +247,9 @@ class ShadowTracer::Passes {
     trace_.settleGroups = narrow(std::min<std::uint64_t>(divideUp(cellCount(), trace_.bandCount), mostGroups));
     trace_.beamGroups = std::clamp(trace_.draftShadowUnits, 1U, trace_.settleGroups);
     trace_.rayGroups = divideUp(trace_.settleGroups, 2);
-    if (input.transparentLayers == 0.0F || receiverWords() > gpu::mostBufferElements) return;
+    if (input.transparentLayers == 0.0F) return;
+    gpu::require(receiverWords() <= gpu::mostBufferElements,
+                 "transparent surfaces get shadows in at most 119 million pixels: use a smaller image, or no shadows");
     layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
     layout_.firstPixelWord = narrow(hlsl::tesseraFragmentCounters + 2 * cellCount());
     trace_.transparentPatches = narrow(pools_.transparentPatches);
@@ -257,13 +277,15 @@ class ShadowTracer::Passes {
     const std::array shape{layout_.cellCount[0], layout_.cellCount[1], layout_.samples};
     if (nearnesses_ && shape == nearnessShape_) return;
     context_.retire(std::move(nearnesses_));
-    nearnesses_ = gpu::createTexture(context_.device(),
-                                     {.width = 4 * shape[0],
-                                      .height = 4 * shape[1],
-                                      .format = layout_.samples == 1 ? DXGI_FORMAT_R32_FLOAT : DXGI_FORMAT_R32G32B32A32_FLOAT,
-                                      .flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS,
-                                      .layers = static_cast<std::uint16_t>(rows)},
-                                     "the samples' nearness");
+    // With simultaneous access it passes between queues as a buffer does.
+    nearnesses_ = gpu::createTexture(
+        context_.device(),
+        {.width = 4 * shape[0],
+         .height = 4 * shape[1],
+         .format = layout_.samples == 1 ? DXGI_FORMAT_R32_FLOAT : DXGI_FORMAT_R32G32B32A32_FLOAT,
+         .flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS | D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS,
+         .layers = static_cast<std::uint16_t>(rows)},
+        "the samples' nearness");
     nearnessShape_ = shape;
   }
 
@@ -278,9 +300,10 @@ class ShadowTracer::Passes {
   }
 
   gpu::Borrowed scene() {
-    return {constants_, context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords),
-                                        uint4s(casters_->surfaces.records), uint4s(casters_->surfaces.texels), lights_},
-                                       {}, gpu::shaderRead)};
+    return {constants_,
+            context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords),
+                            uint4s(casters_->surfaces.records), uint4s(casters_->surfaces.texels), lights_},
+                           {}, gpu::shaderRead)};
   }
 
   [[nodiscard]] HiddenLights hidden() const {

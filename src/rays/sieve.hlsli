@@ -10,14 +10,14 @@ groupshared uint listStarts[BLOCK_PATCHES + 1];
 groupshared uint keptStarts[BLOCK_PATCHES + 1];
 groupshared uint threadStarts[SIEVE_THREADS + 1];
 
-#define SUM_UP(counts, last)                               \
-  {                                                        \
-    uint sum = 0;                                          \
+#define SUM_UP(counts, last)                                 \
+  {                                                          \
+    uint sum = 0;                                            \
     [loop] for (uint summed = 0; summed <= last; ++summed) { \
-      const uint count = counts[summed];                   \
-      counts[summed] = sum;                                \
-      sum += count;                                        \
-    }                                                      \
+      const uint count = counts[summed];                     \
+      counts[summed] = sum;                                  \
+      sum += count;                                          \
+    }                                                        \
   }
 
 uint blockOf(TraceConstants trace, uint2 group) {
@@ -39,8 +39,7 @@ Share shareOut(uint lane, uint2 list) {
     keptStarts[lane] = 0;
   }
   GroupMemoryBarrierWithGroupSync();
-  [branch] if (lane == 0) SUM_UP(listStarts, BLOCK_PATCHES)
-  GroupMemoryBarrierWithGroupSync();
+  [branch] if (lane == 0) SUM_UP(listStarts, BLOCK_PATCHES) GroupMemoryBarrierWithGroupSync();
   const uint total = listStarts[BLOCK_PATCHES];
   const uint each = (total + SIEVE_THREADS - 1) / SIEVE_THREADS;
   Share share = {min(lane * each, total), min(lane * each + each, total), 0};
@@ -52,7 +51,7 @@ Share shareOut(uint lane, uint2 list) {
 
 // Where its next entry lies.
 uint takeEntry(inout Share share) {
-  [loop] while (listStarts[share.own + 1] <= share.next) ++share.own;
+  [loop] while (listStarts[share.own + 1] <= share.next)++ share.own;
   const uint place = listFirsts[share.own] + (share.next - listStarts[share.own]);
   ++share.next;
   return place;
@@ -67,8 +66,8 @@ void countKept(Share share, inout uint kept) {
 void sumUpKept(uint lane, uint kept) {
   threadStarts[lane] = kept;
   GroupMemoryBarrierWithGroupSync();
-  [branch] if (lane == 0 && listStarts[BLOCK_PATCHES] != 0) SUM_UP(threadStarts, SIEVE_THREADS)
-  [branch] if (lane == 0) SUM_UP(keptStarts, BLOCK_PATCHES)
+  [branch] if (lane == 0 && listStarts[BLOCK_PATCHES] != 0) SUM_UP(threadStarts, SIEVE_THREADS)[branch] if (lane == 0)
+      SUM_UP(keptStarts, BLOCK_PATCHES)
 }
 
 uint unitsFor(uint count) {

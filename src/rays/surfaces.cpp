@@ -22,6 +22,10 @@ bool transmits(const CasterSurface& surface) {
   return surface.transmission.factor > 0.0F && (surface.metallic.factor < 1.0F || surface.metallic.texture);
 }
 
+bool absorbs(const CasterSurface& surface) {
+  return transmits(surface) && largest(surface.absorption) > 0.0F;
+}
+
 std::uint32_t texturedChannelsOf(const CasterSurface& surface) {
   std::uint32_t channels = 0;
   for (std::uint32_t i = 0; const CasterChannel* channel : channelsOf(surface)) {
@@ -39,7 +43,8 @@ Float3 leastPassing(const CasterSurface& surface, bool even) {
   const float covered = surface.coverage == Coverage::blend ? alpha : cut ? 0.0F : 1.0F;
   Float3 passing{};
   for (std::size_t i = 0; i < 3; ++i) {
-    const float transmitted = even ? surface.colour[i].factor * surface.transmission.factor * (1 - surface.metallic.factor) : 0;
+    const float transmitted =
+        even ? surface.colour[i].factor * surface.transmission.factor * (1 - surface.metallic.factor) : 0;
     passing[i] = 1 - covered + covered * (surface.ofBody ? std::sqrt(transmitted) : transmitted);
   }
   return passing;
@@ -48,20 +53,22 @@ Float3 leastPassing(const CasterSurface& surface, bool even) {
 std::uint32_t flagsOf(const CasterSurface& surface) {
   using Coverage = CasterSurface::Coverage;
   const std::uint32_t textured = texturedChannelsOf(surface);
+  const bool even = textured == 0 && !absorbs(surface);
   const bool whole = surface.coverage == Coverage::whole;
-  const Float3 passing = leastPassing(surface, textured == 0);
+  const Float3 passing = leastPassing(surface, even);
 
   std::uint32_t flags = textured << hlsl::tesseraFirstTexturedBit;
   const auto add = [&](std::uint32_t flag, bool holds) { flags |= holds ? flag : 0; };
   add(hlsl::tesseraSurfaceSolid, largest(passing) == 0.0F && textured == 0 && !transmits(surface));
   add(hlsl::tesseraSurfaceSheer, largest(passing) > 0.001F);
-  add(hlsl::tesseraSurfaceEven, textured == 0);
+  add(hlsl::tesseraSurfaceEven, even);
   add(hlsl::tesseraSurfaceTakesColours, transmits(surface));
   add(hlsl::tesseraSurfaceTakesAlphas, !whole);
   add(hlsl::tesseraSurfaceOneSided, surface.oneSided && whole && !transmits(surface));
   add(hlsl::tesseraSurfaceGlows, surface.glows);
   add(hlsl::tesseraSurfaceMasked, surface.coverage != Coverage::blend);
   add(hlsl::tesseraSurfaceOfBody, surface.ofBody);
+  add(hlsl::tesseraSurfaceAbsorbs, absorbs(surface));
   return flags;
 }
 
@@ -73,7 +80,8 @@ std::vector<std::uint8_t> inBlocks(std::uint32_t width, std::uint32_t height, st
   const std::size_t columns = gpu::divideUp(width, 4);
   std::vector<std::uint8_t> blocks(16 * columns * gpu::divideUp(height, 4));
   for (std::size_t y = 0; y < height; ++y) {
-    for (std::size_t x = 0; x < width; ++x) blocks[16 * (y / 4 * columns + x / 4) + y % 4 * 4 + x % 4] = texels[y * width + x];
+    for (std::size_t x = 0; x < width; ++x)
+      blocks[16 * (y / 4 * columns + x / 4) + y % 4 * 4 + x % 4] = texels[y * width + x];
   }
   return blocks;
 }
@@ -98,6 +106,8 @@ void Surfaces::setTexture(std::uint32_t id, std::uint32_t width, std::uint32_t h
 
 void Surfaces::set(std::uint32_t id, const CasterSurface& surface) {
   gpu::require(std::isfinite(surface.cutoff), "a caster's cutoff must be finite");
+  gpu::require(std::ranges::all_of(surface.absorption, [](float each) { return each >= 0.0F && std::isfinite(each); }),
+               "a caster's absorption must be finite, and not negative");
   for (const CasterChannel* channel : channelsOf(surface)) {
     gpu::require(channel->factor >= 0.0F && channel->factor <= 1.0F, "a caster's factors must be from 0 to 1");
     if (!channel->texture) continue;
@@ -118,15 +128,16 @@ void Surfaces::set(std::uint32_t id, const CasterSurface& surface) {
 }
 
 void Surfaces::reach(std::uint32_t id) {
-  gpu::require(id < gpu::mostBufferElements / hlsl::tesseraSurfaceRows, "a caster's surface must have an id below 8 million");
+  gpu::require(id < gpu::mostBufferElements / hlsl::tesseraSurfaceRows,
+               "a caster's surface must have an id below 8 million");
   while (surfaces_.size() <= id) {
     surfaces_.emplace_back();
     editedSurfaces_.push_back(static_cast<std::uint32_t>(surfaces_.size() - 1));
   }
 }
 
-bool Surfaces::isSolid(std::uint32_t id) const {
-  return (flagsOf(surfaces_[id]) & hlsl::tesseraSurfaceSolid) != 0;
+std::uint32_t Surfaces::flags(std::uint32_t id) const {
+  return flagsOf(surfaces_[id]);
 }
 
 Surfaces::Record Surfaces::pack(const CasterSurface& surface) const {
@@ -136,19 +147,21 @@ Surfaces::Record Surfaces::pack(const CasterSurface& surface) const {
   for (std::size_t i = 0; const float share : leastPassing(surface, true)) {
     record[3][i++] = std::lround(-std::log2(std::clamp(share, 1e-7F, 1.0F)) * hlsl::tesseraHalvingParts);
   }
+  if (absorbs(surface)) std::ranges::transform(surface.absorption, record[3].begin(), bitsOf);
   const auto channels = channelsOf(surface);
   for (std::uint32_t i = 0; i < channels.size(); ++i) {
     const CasterChannel& channel = *channels[i];
     record[1 + i / 4][i % 4] = bitsOf(channel.factor);
     if (!channel.texture) continue;
-    const std::uint32_t mode = static_cast<std::uint32_t>(channel.wrapU) | static_cast<std::uint32_t>(channel.wrapV) << 2U |
-                               (channel.nearest ? hlsl::tesseraModeNearest : 0) |
-                               (channel.uvSet != 0 ? hlsl::tesseraModeUv1 : 0);
+    const std::uint32_t mode =
+        static_cast<std::uint32_t>(channel.wrapU) | static_cast<std::uint32_t>(channel.wrapV) << 2U |
+        (channel.nearest ? hlsl::tesseraModeNearest : 0) | (channel.uvSet != 0 ? hlsl::tesseraModeUv1 : 0);
     record[0][2 + i / 4] |= mode << 8 * (i % 4);
     const Texture& texture = textures_[*channel.texture];
     const std::array<float, 6>& matrix = channel.textureFromUv;
     record[4 + 2 * i] = {bitsOf(matrix[0]), bitsOf(matrix[1]), bitsOf(matrix[2]), texture.rows.first};
-    record[5 + 2 * i] = {bitsOf(matrix[3]), bitsOf(matrix[4]), bitsOf(matrix[5]), texture.width | texture.height << 16U};
+    record[5 + 2 * i] = {bitsOf(matrix[3]), bitsOf(matrix[4]), bitsOf(matrix[5]),
+                         texture.width | texture.height << 16U};
   }
   return record;
 }

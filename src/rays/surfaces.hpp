@@ -18,8 +18,8 @@ class Surfaces {
   /// Makes sure that there is a surface with this id.
   void reach(std::uint32_t id);
 
-  /// Whether it stops all light, vertex colours aside.
-  [[nodiscard]] bool isSolid(std::uint32_t id) const;
+  /// tesseraSurfaceSolid and so on.
+  [[nodiscard]] std::uint32_t flags(std::uint32_t id) const;
 
   /// Whether any may let a part of the light through.
   [[nodiscard]] bool anyTints() const { return tinting_ != 0; }

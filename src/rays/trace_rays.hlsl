@@ -62,7 +62,8 @@ void finish(uint job, uint own) {
   }
   uint tint = range.y == tesseraWhite ? plainTint(true, first >= jobHasDark || (darkJobs >> own & 1) != 0) : range.y;
   [branch] if (range.x < range.y) {
-    const uint unit = allocate(counters, counterEntries, (samplesInPatch() + entryUnit - 1) / entryUnit, trace.entryUnits);
+    const uint unit =
+        allocate(counters, counterEntries, (samplesInPatch() + entryUnit - 1) / entryUnit, trace.entryUnits);
     [loop] for (i = 0; i < samplesInPatch() && unit != noRoom; ++i) {
       const bool wasLit = (shadows[word + bitWord(i / 32)] >> (i % 32) & 1) != 0;
       const bool wasOpen = (jobs[recordWords() * job + bitWord(i / 32)] >> (i % 32) & 1) != 0;
@@ -73,7 +74,8 @@ void finish(uint job, uint own) {
     [loop] for (i = 0; i < tesseraShadows.shadowRows; ++i) shadows[word + 4 * i + 2] = unit * entryUnit;
   }
   else {
-    [loop] for (i = 0; i < wordsInPatch(); ++i) shadows[word + bitWord(i)] |= seeing[firstSample / 32 + i] >> (firstSample % 32);
+    [loop] for (i = 0; i < wordsInPatch(); ++i) shadows[word + bitWord(i)] |=
+        seeing[firstSample / 32 + i] >> (firstSample % 32);
   }
   [loop] for (i = 0; i < tesseraShadows.shadowRows; ++i) shadows[word + 4 * i + 1] = tint;
 }
@@ -96,7 +98,8 @@ void finish(uint job, uint own) {
     [branch] if (ownsJob) {
       const uint word = recordWords() * (jobs[recordWords() * job] & ~jobHasDark);
       const uint index = shadows[word + 1];
-      described[lane] = uint4(shadows[word], index, patches[4 * describingRecord(index) + 2], jobs[recordWords() * job + 1]);
+      described[lane] =
+          uint4(shadows[word], index, patches[4 * describingRecord(index) + 2], jobs[recordWords() * job + 1]);
       tintRange[lane] = uint2(tesseraWhite, 0);
     }
     // Each thread lists the open ones of a few samples in a row.

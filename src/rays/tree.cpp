@@ -73,8 +73,8 @@ class Bins {
       binsPerUnit_[axis] = static_cast<float>(count_) / std::max(centres_.high[axis] - centres_.low[axis], 1e-35F);
       std::fill_n(bins_[axis].begin(), count_, Bin{Extent{}.low, Extent{}.high, 0.0F});
     }
-    scale_ = 1.0F / std::max({whole.high[0] - whole.low[0], whole.high[1] - whole.low[1],
-                              whole.high[2] - whole.low[2], 1e-35F});
+    scale_ = 1.0F / std::max({whole.high[0] - whole.low[0], whole.high[1] - whole.low[1], whole.high[2] - whole.low[2],
+                              1e-35F});
     wholeArea_ = whole.area(scale_);
     for (std::size_t i = 0; i < items.size(); i += stride) {
       for (std::size_t axis = 0; axis < 4; ++axis) {
@@ -111,7 +111,8 @@ class Bins {
         items += bins_[axis][bin - 1].items;
         const float area = side.area(scale_);
         const float cost = area * items + areasAbove[bin] * itemsAbove[bin];
-        if (items > 0.0F && itemsAbove[bin] > 0.0F && cost < best.cost) best = {cost, axis, bin, {area, areasAbove[bin]}};
+        if (items > 0.0F && itemsAbove[bin] > 0.0F && cost < best.cost)
+          best = {cost, axis, bin, {area, areasAbove[bin]}};
       }
     }
     for (float& area : best.areas) area /= std::max(wholeArea_, 1e-30F);

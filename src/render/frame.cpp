@@ -2,7 +2,9 @@
 
 #include "render/watchdog.hpp"
 
-namespace tessera { inline std::function<void(const char*)> debugLap; }
+namespace tessera {
+inline std::function<void(const char*)> debugLap;
+}
 namespace tessera::render {
 namespace {
 
@@ -78,7 +80,7 @@ void Frame::update(const FrameRequest& request, const FrameView& view, const Fra
   scene_.lights.update(context_, request.scene, request.settings.lightCutoffLux, view.camera.position, request.exposure,
                        shadows_.active());
   refuseEndlessTriangles(request.scene, visibility_.trianglesInScene(), culling, request.settings.occlusion);
-  refuseEndlessBlending(visibility_.transparentBoxes(), culling, request.meteredSide);
+  refuseEndlessBlending(visibility_.transparentBoxes(), shadows_.load(), culling, request.meteredSide);
   refuseEndlessShading(request.scene, scene_.lights, shadows_.load(), view, request.settings, request.meteredSide);
   environment_.update(context_, request.scene, request.settings);
   passes_.begin(culling, request.settings, request.exposure, request.output == Output::metering);
@@ -103,8 +105,10 @@ LightLists Frame::listLights(const FrameView& view, const FrameView& culling, co
   debugLap = [&](const char* name) { timer_.lap(context_, name); };
   const bool transparent = visibility_.mayHave(DrawSet::transparent);
   const std::span<const Box> boxes = visibility_.transparentBoxes();
-  const double layers = transparent ? std::max(layersOf(boxes, culling, static_cast<double>(boxes.size())), fewestLayers) : 0.0;
-  const ShadowReceivers receivers = shadows_.begin(context_, view, targets_, scene_.lights, settings.lighting, static_cast<float>(layers));
+  const double layers =
+      transparent ? std::max(layersOf(boxes, culling, static_cast<double>(boxes.size())), fewestLayers) : 0.0;
+  const ShadowReceivers receivers =
+      shadows_.begin(context_, view, targets_, scene_.lights, settings.lighting, static_cast<float>(layers));
   timer_.lap(context_, "shadow_setup");
   if (transparent) {
     passes_.drawReceivers(receivers);
@@ -134,7 +138,7 @@ LightGrid Frame::cullLights(const FrameView& view, const FrameView& culling, con
                              .shadingPoint = ShadingPoint::listDepth,
                              .everyLight = settings.lighting == Lighting::brute,
                              .drawn = clears_.depthUsed(),
- .hidden = hidden};
+                             .hidden = hidden};
   const LightGrid grid = lightCuller_.cull(context_.list(), context_.clock(), input);
   timer_.lap(context_, "cull_lights");
   return grid;

@@ -23,7 +23,9 @@ hlsl::StoredLight GpuLights::pack(const Light& light, bool alive) {
     lastCone_ = {light.innerConeRadians, light.outerConeRadians, static_cast<float>(cosOuter),
                  static_cast<float>(scale)};
   }
-  return {plain(colour), range, plain(light.direction), spot ? lastCone_.cosOuter : -1.0F, lastCone_.scale, light.castsShadows ? 1.0F : 0.0F};
+  return {plain(colour),          range,
+          plain(light.direction), spot ? lastCone_.cosOuter : -1.0F,
+          lastCone_.scale,        light.castsShadows ? 1.0F : 0.0F};
 }
 
 void GpuLights::classify(std::uint32_t slot, const hlsl::StoredLight& light) {

@@ -48,7 +48,9 @@ class GpuLights {
   [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
   [[nodiscard]] std::uint32_t directionalCount() const { return static_cast<std::uint32_t>(directional_.size()); }
   /// Points and spots.
-  [[nodiscard]] std::uint32_t unrangedCount() const { return static_cast<std::uint32_t>(points_.size()) + unrangedSpots_; }
+  [[nodiscard]] std::uint32_t unrangedCount() const {
+    return static_cast<std::uint32_t>(points_.size()) + unrangedSpots_;
+  }
   [[nodiscard]] std::uint32_t firstGlobalPoint() const { return slotCount_ + directionalCount(); }
   [[nodiscard]] std::uint32_t recordCount() const { return slotCount_ + appendedCount_; }
   /// The lights that every pixel evaluates. Their records are the last.

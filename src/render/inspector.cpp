@@ -58,7 +58,8 @@ void Inspector::record(gpu::Context& context, Targets& targets, GpuLights& light
   context.reserve(words_, sizeof(Inspected), "findings");
   const std::size_t kind = (view.samples > 1 ? 2 : 0) + (lists.shadows ? 1 : 0);
   if (!kernels_[kind]) {
-    kernels_[kind] = gpu::Kernel(context.device(), kernelCode[kind], 3, 1, "inspect a frame", {2, ShadowGrid::viewCount});
+    kernels_[kind] =
+        gpu::Kernel(context.device(), kernelCode[kind], 3, 1, "inspect a frame", {2, ShadowGrid::viewCount});
   }
   // Without shadows, the shader does not look at the second.
   const gpu::Borrowed grid{lists.grid.constants, lists.grid.table};

@@ -18,8 +18,8 @@ class Inspector {
   Inspector();
 
   /// After shading. Records nothing unless the settings ask something.
-  void record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightLists& lists, const FrameView& view,
-              const RenderSettings& settings);
+  void record(gpu::Context& context, Targets& targets, GpuLights& lights, const LightLists& lists,
+              const FrameView& view, const RenderSettings& settings);
   /// Fills in the findings, for one of the last three frames, once it has completed.
   void report(FrameStatistics& statistics) const;
 

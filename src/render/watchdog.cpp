@@ -18,8 +18,11 @@ constexpr double mostShaderRays = 2e9;
 constexpr double mostListedLights = 12.0 * gpu::mostBufferElements;
 // A transparent surface costs about as much as four lights.
 constexpr double mostBlendedPixels = mostLightEvaluations / 4;
+// Each transparent layer's rays cross the others. This counts pixels times lights times the square of the layers.
+constexpr double mostLayerCrossings = 1e11;
 // Boxes overstate what they hold, so this many pass at any size.
 constexpr double layersAlwaysAllowed = 1000.0;
+constexpr double shadowedLayersAlwaysAllowed = 100.0;
 // The CPU cannot know what is hidden. With occlusion culling, it assumes that one triangle in so many is drawn.
 constexpr std::uint64_t trianglesForEachDrawn = 10;
 // How many lights of the sample it takes to pass the limit. No single one, picked by chance, can decide.
@@ -81,8 +84,9 @@ double deepestPile(std::vector<SampledLight> sample) {
   for (const SampledLight& probe : probes) {
     const double along = probe.light->type == LightType::spot ? probe.range / 2.0 : 0.0;
     const glm::dvec3 middle = probe.light->position + along * glm::dvec3(probe.light->direction);
-    deepest = std::max(
-        deepest, std::ranges::count_if(sample, [&](const SampledLight& other) { return reaches(*other.light, other.range, middle); }));
+    deepest = std::max(deepest, std::ranges::count_if(sample, [&](const SampledLight& other) {
+                         return reaches(*other.light, other.range, middle);
+                       }));
   }
   return static_cast<double>(deepest);
 }
@@ -142,18 +146,26 @@ double layersOf(std::span<const Box> boxes, const FrameView& view, double about)
   return pixels / whole.width / whole.height;
 }
 
-void refuseEndlessBlending(std::span<const Box> transparent, const FrameView& view, std::uint32_t meteredSide) {
+void refuseEndlessBlending(std::span<const Box> transparent, const std::optional<LightLoad>& load,
+                           const FrameView& view, std::uint32_t meteredSide) {
   const glm::dvec2 size = sizeOf(view, meteredSide);
-  const double mostLayers = std::max(mostBlendedPixels / size.x / size.y, layersAlwaysAllowed);
-  if (static_cast<double>(transparent.size()) <= mostLayers) return;
-  const FrameView judged(view.camera, static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1);
-  gpu::require(layersOf(transparent, judged, mostLayers) <= mostLayers,
+  const double pixels = size.x * size.y;
+  const auto exceed = [&](double mostLayers) {
+    if (static_cast<double>(transparent.size()) <= mostLayers) return false;
+    const FrameView judged(view.camera, static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1);
+    return layersOf(transparent, judged, mostLayers) > mostLayers;
+  };
+  gpu::require(!exceed(std::max(mostBlendedPixels / pixels, layersAlwaysAllowed)),
                "so many transparent objects overlap that a frame would hang the GPU: use a smaller image");
+  const double rays = load ? std::min(load->seen, load->casting) * pixels : 0.0;
+  gpu::require(rays == 0.0 || !exceed(std::max(std::sqrt(mostLayerCrossings / rays), shadowedLayersAlwaysAllowed)),
+               "so many transparent objects overlap that their shadow rays would hang the GPU: use a smaller image, "
+               "or no shadows");
 }
 
 void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const std::optional<LightLoad>& load,
                           const FrameView& view, const RenderSettings& settings, std::uint32_t meteredSide) {
-  if (settings.show != Show::lit) return;
+  if (settings.show != Show::lit && !load) return;
   const glm::dvec2 size = sizeOf(view, meteredSide);
   const double pixels = size.x * size.y;
   const bool brute = settings.lighting == Lighting::brute;
@@ -165,14 +177,16 @@ void refuseEndlessShading(const Scene& scene, const GpuLights& lights, const std
   gpu::require(!manyRays || load->seen * pixels <= mostListedLights,
                "each pixel sees so many lights that their shadow rays would hang the GPU: use a smaller image, "
                "shorter ranges (--light-cutoff), or no shadows");
-  if (!manyLights) return;
+  if (!manyLights || settings.show != Show::lit) return;
 
   const double everywhere = load ? load->seen : lights.directionalCount() + lights.unrangedCount();
   gpu::require(load || everywhere <= mostLights,
                "so many lights have no range that a frame would hang the GPU: give them one with --light-cutoff");
   const double ranged = rangedLightsPerPixel(scene, view, settings.lightCutoffLux, mostLights);
-  const double evaluated = load ? std::max(everywhere, ranged * (load->seen + 1) / (load->reaching + 1)) : everywhere + ranged;
-  gpu::require(evaluated <= mostLights,
+  const double evaluated =
+      load ? std::max(everywhere, ranged * (load->seen + 1) / (load->reaching + 1)) : everywhere + ranged;
+  gpu::require(
+      evaluated <= mostLights,
       "so many lights reach each pixel that a frame would hang the GPU: use shorter ranges or a smaller image");
 }
 

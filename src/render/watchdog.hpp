@@ -19,7 +19,8 @@ void refuseEndlessTriangles(const Scene& scene, std::uint64_t trianglesInScene, 
 double layersOf(std::span<const Box> boxes, const FrameView& view, double about);
 
 /// Throws Error if too many transparent objects lie behind one another. Their boxes are in eye space.
-void refuseEndlessBlending(std::span<const Box> transparent, const FrameView& view, std::uint32_t meteredSide);
+void refuseEndlessBlending(std::span<const Box> transparent, const std::optional<LightLoad>& load,
+                           const FrameView& view, std::uint32_t meteredSide);
 
 /// Throws Error if shading would evaluate too many lights, or trace too many rays. `lights` must be up to date with
 /// `scene`. A frame has a `load` if it has shadows.

@@ -57,7 +57,8 @@ TEST_F(CastersOf, AnyHistoryGiveTheSameBitsAsNewOnes) {
       edited.setMesh(1, CasterMesh(soup.meshes[1].geometry()));
     }
     Casters fresh = soup.casters();
-    ASSERT_TRUE(sameVisibility(rig.trace(edited, view, lights), rig.trace(fresh, view, lights))) << "in frame " << frame;
+    ASSERT_TRUE(sameVisibility(rig.trace(edited, view, lights), rig.trace(fresh, view, lights)))
+        << "in frame " << frame;
   }
 }
 
@@ -151,7 +152,7 @@ TEST_F(CastersOf, ASoupGiveTheOraclesFirstHitOnTheCpu) {
       if (i % 2 == 0 || hit.surface == 0) nearest = std::min(nearest, hit.t);
     }
     hits += nearest < 20.0 ? 1 : 0;
-    const auto kind = i % 2 == 0 ? Casters::Hits::any : Casters::Hits::opaque;
+    const auto kind = i % 2 == 0 ? Casters::Hits::visible : Casters::Hits::opaque;
     EXPECT_NEAR(casters.firstHit(from, along, 20.0, kind).value_or(20.0), nearest, 1e-3);
   }
   EXPECT_GT(hits, 50);

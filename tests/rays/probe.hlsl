@@ -14,7 +14,8 @@ RWBuffer<float4> answers : register(u0);  // w is 1 for a light in the list
   if (any(pixel >= tesseraShadows.viewportSize)) return;
   const float nearness = tesseraNearnessAt(pixel, 0);
   if (nearness <= tesseraShadows.farNearness) return;
-  const TesseraVisibleLights lights = tesseraVisibleLightsOn(pixel + tesseraShadows.viewportOrigin, float3(nearness, 0, 0));
+  const TesseraVisibleLights lights =
+      tesseraVisibleLightsOn(pixel + tesseraShadows.viewportOrigin, float3(nearness, 0, 0));
   [loop] for (uint i = 0; i < lights.count; ++i) {
     const TesseraVisibleLight light = tesseraVisibleLight(lights, i);
     answers[(pixel.y * tesseraShadows.viewportSize.x + pixel.x) * lightCount + light.index] =

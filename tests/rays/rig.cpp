@@ -95,7 +95,9 @@ std::vector<ShadowLight> randomLights(const SyntheticView& view, Random& random,
 
 Soup randomSoup(const SyntheticView& view, Random& random, std::uint32_t instances) {
   Soup soup;
-  soup.meshes = {{0, randomMesh(random, 1, 0.0F, 12.0F)}, {1, randomMesh(random, 6, 2.0F, 3.0F)}, {2, randomMesh(random, 20, 2.0F, 0.7F)}};
+  soup.meshes = {{0, randomMesh(random, 1, 0.0F, 12.0F)},
+                 {1, randomMesh(random, 6, 2.0F, 3.0F)},
+                 {2, randomMesh(random, 20, 2.0F, 0.7F)}};
   for (std::uint32_t id = 0; id < instances; ++id) {
     const Point position = pointBefore(view, random);
     soup.instances[id] = randomInstance(random, id % 3, position);

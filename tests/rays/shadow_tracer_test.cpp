@@ -61,13 +61,15 @@ TEST_F(ShadowTracing, SheerSurfacesMultiplyInAnyNumber) {
 TEST_F(ShadowTracing, AWallTakesItsLightsOutOfEveryListWithFewBeams) {
   const SyntheticView view(rig.host, {.viewport = {0, 0, 128, 128}}, random);
   Soup soup;
-  soup.meshes[0].add(view.worldPoint(-3000, -3000, 37), view.worldPoint(9000, -3000, 37), view.worldPoint(-3000, 9000, 37));
+  soup.meshes[0].add(view.worldPoint(-3000, -3000, 37), view.worldPoint(9000, -3000, 37),
+                     view.worldPoint(-3000, 9000, 37));
   soup.instances[0] = {};
   Casters casters = soup.casters();
   std::vector<ShadowLight> lights;
   for (int i = 0; i < 60; ++i) {
     const Point at = view.worldPoint(2 * i, 64, i % 20 == 0 ? 2 : 39);
-    lights.push_back(ShadowLight::at({static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])}));
+    lights.push_back(
+        ShadowLight::at({static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])}));
   }
   std::array<std::uint64_t, 2> beams{};
   for (const bool survey : {false, true}) {
@@ -115,7 +117,8 @@ TEST_F(ShadowTracing, MisuseIsRefused) {
   rig.host.frame([&](ID3D12GraphicsCommandList* list, const FrameClock& clock) {
     EXPECT_THAT([&] { tracer.findHidden(list); }, testing::ThrowsMessage<Error>(testing::HasSubstr("begin() first")));
     EXPECT_THROW(tracer.begin(list, clock, casters, {.view = view.view()}), Error);
-    EXPECT_THROW(tracer.begin(list, clock, casters, {.view = view.view(), .origin = {NAN, 0, 0}, .depth = view.depth()}), Error);
+    EXPECT_THROW(
+        tracer.begin(list, clock, casters, {.view = view.view(), .origin = {NAN, 0, 0}, .depth = view.depth()}), Error);
     tracer.begin(list, clock, casters, {.view = view.view(), .depth = view.depth()});
     EXPECT_THAT([&] { tracer.trace(list, {}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("LightGrid")));
   });

@@ -49,8 +49,9 @@ Embree::Embree(const Scene& scene) : scene_(scene) {
     std::ranges::transform(mesh.positions, positions, [&](const glm::vec3& position) {
       return object.worldFromObject.linear * position + glm::vec3(object.worldFromObject.translation);
     });
-    std::ranges::copy(mesh.indices, static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
-                                        geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 12, mesh.triangleCount())));
+    std::ranges::copy(mesh.indices,
+                      static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0,
+                                                                          RTC_FORMAT_UINT3, 12, mesh.triangleCount())));
     rtcCommitGeometry(geometry);
     rtcAttachGeometryByID(triangles_.get(), geometry, slot);
     rtcReleaseGeometry(geometry);
@@ -78,7 +79,8 @@ std::optional<Embree::Hit> Embree::first(const Ray& ray, double end, bool cullsB
     const glm::dvec3 normal = glm::normalize(glm::dvec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z));
     const bool clockwise = glm::dot(normal, ray.direction) > 0.0;
     const bool back = clockwise != (glm::determinant(object.worldFromObject.linear) < 0.0F);
-    if (!(cullsBacks && back && !material.doubleSided) && !isCutAway(material, scene_.meshes()[object.mesh], query.hit)) {
+    if (!(cullsBacks && back && !material.doubleSided) &&
+        !isCutAway(material, scene_.meshes()[object.mesh], query.hit)) {
       return Hit{ray.origin + double{query.ray.tfar} * ray.direction, clockwise ? -normal : normal};
     }
     start = query.ray.tfar * 1.000001F + 1e-7F;

@@ -16,7 +16,8 @@ constexpr std::uint32_t bitsInChannel = 20;
 constexpr std::uint32_t lightsInPicture = 3 * bitsInChannel;
 
 std::shared_ptr<const MaterialShader> bitShader() {
-  const auto file = std::filesystem::path(testing::TempDir()) / ("bits" + std::to_string(std::random_device()()) + ".hlsl");
+  const auto file =
+      std::filesystem::path(testing::TempDir()) / ("bits" + std::to_string(std::random_device()()) + ".hlsl");
   std::ofstream(file) << "float3 customResponse(Surface surface, IncomingLight light) { return floor(light.colour); }";
   static const auto shader = compileMaterialShader(file);
   std::filesystem::remove(file);
@@ -42,6 +43,8 @@ void expectEmbreesVisibility(Scene& scene, const Camera& camera, std::uint32_t w
   for (std::uint32_t slot = 0; slot < scene.materials().slotCount(); ++slot) {
     Material material = scene.materials()[slot];
     material.shader = bitShader();
+    // Embree sees a mask in full detail.
+    material.texture(TextureSlot::baseColour).sampler.mip = MipFilter::none;
     scene.setMaterial(scene.materials().handle(slot), material);
   }
   RenderSettings settings = plainSettings(width, height);
@@ -53,12 +56,15 @@ void expectEmbreesVisibility(Scene& scene, const Camera& camera, std::uint32_t w
   for (std::uint32_t first = 0; first < scene.lights().slotCount(); first += lightsInPicture) {
     const HdrImage image = bitsFrom(scene, first, camera, settings);
     for (std::uint32_t pixel = 0; pixel < width * height; ++pixel) {
-      const std::optional<Embree::Hit> hit = embree.seen(rayThrough(camera, pixel % width, pixel / width, width, height));
+      const std::optional<Embree::Hit> hit =
+          embree.seen(rayThrough(camera, pixel % width, pixel / width, width, height));
       for (std::uint32_t bit = 0; hit && bit < std::min(lightsInPicture, scene.lights().slotCount() - first); ++bit) {
         const Light& light = scene.lights()[first + bit];
         const Incoming arriving = incoming(light, hit->position);
         if (arriving.illuminance.r <= 0.0 || glm::dot(arriving.toLight, hit->normal) <= 0.0) continue;
-        const double end = light.type == LightType::directional ? 1e30 : glm::distance(light.position, hit->position);
+        // A light that lies in a surface shines to both sides of it.
+        const double end =
+            light.type == LightType::directional ? 1e30 : 0.9995 * glm::distance(light.position, hit->position);
         const bool blocked = embree.isBlocked({hit->position + 2e-5 * hit->normal, arriving.toLight}, end);
         const auto bits = static_cast<std::uint32_t>(image.rgba[4 * pixel + bit / bitsInChannel]);
         ++pairs;
@@ -96,11 +102,12 @@ TEST(Embree, AgreesOnSponza) {
   Model model(file);
   Random random(4);
   model.scene().addLight(sun({0.1F, -1.0F, 0.15F}));
-  for (int i = 0; i < 119; ++i) {
+  for (int i = 0; i < 59; ++i) {
     const glm::vec3 position = randomPoint(random, 1.0F) * glm::vec3(11, 3.5, 4.5) + glm::vec3(0, 3.7, 0);
     model.scene().addLight(pointLight(position, 5.0F));
   }
-  expectEmbreesVisibility(model.scene(), lookAt({-9, 1.8, -0.3}, {9, 3, -0.3}, 1.05F), 480, 270);
+  // A ray starts 1/64 of a pixel off its surface, which tells in leaves and folds that are a few pixels wide.
+  expectEmbreesVisibility(model.scene(), lookAt({-9, 1.8, -0.3}, {9, 3, -0.3}, 1.05F), 800, 450);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ TEST(Overdraw, TenStackedWallsShadeEachPixelOnce) {
   countingFragments = false;
 }
 
-TEST(Pipelines, NoneIsCreatedAsACameraDrawsBackFromDenseCasters) {
+TEST(Pipelines, NoneIsCreatedAsACameraDrawsBackFromDenseMeshes) {
   Scene scene;
   const MeshHandle ball = scene.addMesh(sphere(28));
   const MaterialHandle material = scene.addMaterial(dielectric());

@@ -67,7 +67,8 @@ TEST(Rooms, EachIsLitByItsOwnLampsAloneAndListsNoOthers) {
   for (const int lamps : {1, 12}) {
     const HdrImage image = radiance(chequerboard(lamps), above, withShadows(128, 4));
     for (std::uint32_t i = 0; i < 128 * 128; ++i) {
-      ASSERT_EQ(image.rgba[std::size_t{4} * i] > 0.0F, (i % 128 / 16 + i / 128 / 16) % 2 == 0) << i % 128 << ", " << i / 128;
+      ASSERT_EQ(image.rgba[std::size_t{4} * i] > 0.0F, (i % 128 / 16 + i / 128 / 16) % 2 == 0)
+          << i % 128 << ", " << i / 128;
     }
     sharedRenderer().finish();
     EXPECT_NEAR(sharedRenderer().statistics().lightsPerPixel, lamps / 2.0, 0.01);
@@ -106,16 +107,50 @@ TEST(Rooms, ADollsHouseIsLitThroughTheWallsThatTheCameraLooksThrough) {
   EXPECT_EQ(shareOfSun(dielectric(), orthographic({0.5, 0.5, 0.5}, floor, 0.2F, 20.0F)), 0.0F);
 }
 
-TEST(Rooms, AMeshThatIsInsideOutIsLit) {
+TEST(Rooms, AWallStaysShutWhenACameraIndoorsGetsBehindItsPlane) {
+  // A passage of 2 m leads off a hall of 6 m. Each wall is an object with one side.
+  Scene scene;
+  const MeshHandle mesh = scene.addMesh(quad());
+  const MaterialHandle material = scene.addMaterial(dielectric());
+  addRoom(scene, mesh, material, placed({0, 0, 3}, {3.0F, 1.0F, 3.0F}));
+  addRoom(scene, mesh, material, placed({0, 0, -3}, {1.0F, 1.0F, 3.0F}));
+  for (const std::uint32_t slot : {0U, 8U}) scene.removeObject(scene.objects().handle(slot));
+  for (const double x : {-2.0, 2.0}) scene.addObject(mesh, material, placed({x, 0, 0}));
+  scene.addLight(sun({-1.0F, -0.3F, 0.0F}));
+  for (const double x : {0.9, 1.1}) {
+    const Camera camera = lookAt({x, 0, 5}, {0, 0, -2});
+    EXPECT_EQ(litPixels(radiance(scene, camera, withShadows())), 0U) << x;
+  }
+}
+
+TEST(Rooms, ACeilingThatGlowsHidesTheLampsAboveIt) {
+  const auto shareFrom = [](double height) {
+    Scene scene = wall();
+    Material ceiling = twoSided();
+    ceiling.emissive = glm::vec3(0.001F);
+    scene.addObject(scene.addMesh(quad()), scene.addMaterial(ceiling), placed({0, 0, 3}, glm::vec3(20.0F), halfTurn));
+    scene.addLight(pointLight({0, 0, 3 + height}, unlimited));
+    return litShares(scene, lookAt({0, 0, 2}, {}), withShadows(1))[0];
+  };
+  EXPECT_EQ(shareFrom(0.1), 1.0F);
+  EXPECT_EQ(shareFrom(0.5), 0.0F);
+}
+
+TEST(Rooms, AMeshThatIsInsideOutIsLitButAnOpenOneCasts) {
   Mesh ball = sphere(16);
   std::ranges::reverse(ball.indices);
   for (glm::vec3& normal : ball.normals) normal = -normal;
-  Scene scene;
-  scene.addObject(scene.addMesh(ball), scene.addMaterial(dielectric()));
-  scene.addLight(sun({0.0F, 0.0F, -1.0F}));
-  const auto shares = litShares(scene, lookAt({0, 0, 6}, {}, 0.4F), withShadows());
-  EXPECT_GT(countBetween(shares, 0.999F, 1.001F), 4000U);
-  EXPECT_EQ(countBetween(shares, 0.0F, 0.999F), 0U);
+  const Camera camera = lookAt({0, 0, 6}, {}, 0.4F);
+  const auto sharesIn = [&](const Mesh& mesh) {
+    Scene scene;
+    scene.addObject(scene.addMesh(mesh), scene.addMaterial(dielectric()));
+    scene.addLight(sun({0.5F, 0.0F, -1.0F}));
+    return litShares(scene, camera, withShadows());
+  };
+  EXPECT_GT(countBetween(sharesIn(ball), 0.999F, 1.001F), 4000U);
+  EXPECT_EQ(dimmedOnBall(sharesIn(ball), camera), 0U);
+  ball.indices.resize(ball.indices.size() - std::size_t{3} * 200);
+  EXPECT_GT(dimmedOnBall(sharesIn(ball), camera), 100U);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/oracle.hpp"
+
 namespace tessera::test {
 
 CardScene::CardScene(const Material& cardMaterial, double metresPerUnit, const glm::dvec3& at)
@@ -68,6 +70,16 @@ std::vector<float> litShares(const Scene& scene, const Camera& camera, RenderSet
 
 std::size_t countBetween(const std::vector<float>& shares, float low, float high) {
   return std::ranges::count_if(shares, [&](float share) { return share >= low && share <= high; });
+}
+
+std::size_t dimmedOnBall(const std::vector<float>& shares, const Camera& camera) {
+  const auto side = static_cast<std::uint32_t>(std::sqrt(shares.size()));
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < shares.size(); ++i) {
+    const Ray ray = rayThrough(camera, i % side, i / side, side, side);
+    count += glm::length(glm::cross(ray.origin, glm::normalize(ray.direction))) < 0.97 && shares[i] < 0.999F ? 1 : 0;
+  }
+  return count;
 }
 
 }  // namespace tessera::test

@@ -40,4 +40,8 @@ RenderSettings withShadows(std::uint32_t side = 96, std::uint32_t msaa = 1);
 std::vector<float> litShares(const Scene& scene, const Camera& camera, RenderSettings settings);
 std::size_t countBetween(const std::vector<float>& shares, float low, float high);
 
+/// How many pixels of a ball of radius 1 at the origin lack some light. It leaves out the very outline, where a ray
+/// starts within its own radius of the facets behind it.
+std::size_t dimmedOnBall(const std::vector<float>& shares, const Camera& camera);
+
 }  // namespace tessera::test

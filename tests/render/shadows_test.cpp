@@ -114,14 +114,16 @@ TEST(Shadows, ADeformedCardCastsAsItIsNow) {
 }
 
 // The share of a sun that passes a stack of cards, at a point of theirs from -1 to 1.
-glm::vec3 passing(const std::vector<Material>& stack, const Mesh& mesh = quad(), const glm::vec2& at = {0.3F, 0.1F}) {
+glm::vec3 passing(const std::vector<Material>& stack, const Mesh& mesh = quad(), const glm::vec2& at = {0.3F, 0.1F},
+                  float scale = 1.0F) {
   Scene scene = wall();
   for (double z = 3.0; const Material& material : stack) {
-    scene.addObject(scene.addMesh(mesh), scene.addMaterial(material), placed({0, 0, z += 3.0}));
+    scene.addObject(scene.addMesh(mesh), scene.addMaterial(material), placed({0, 0, z += 3.0}, glm::vec3(scale)));
   }
   scene.addLight(sun({0, 0, -1}));
   const Camera camera = orthographic({at, 2}, {at, 0}, 1e-3F, 4.0F);
-  return colourAt(radiance(scene, camera, withShadows(1)), 0, 0) / colourAt(radiance(scene, camera, plainSettings(1, 1)), 0, 0);
+  return colourAt(radiance(scene, camera, withShadows(1)), 0, 0) /
+         colourAt(radiance(scene, camera, plainSettings(1, 1)), 0, 0);
 }
 
 TEST(Shadows, ABlendedSurfacePassesWhatItsAlphaLeavesAndGlassItsTint) {
@@ -141,6 +143,7 @@ TEST(Shadows, ABlendedSurfacePassesWhatItsAlphaLeavesAndGlassItsTint) {
   body.attenuationDistance = 1.0F;
   body.attenuationColour = {0.5F, 1.0F, 0.8F};
   EXPECT_TRUE(closeTo(passing({body}, cube()), {0.25, 1.0, 0.64}));
+  EXPECT_TRUE(closeTo(passing({body}, cube(), {0.3F, 0.1F}, 0.5F), {0.5, 1.0, 0.8}));
 }
 
 TEST(Shadows, TexturesAndVertexColoursSayWhatPasses) {
@@ -175,7 +178,8 @@ TEST(Shadows, UnderMsaaAnEdgeHasTheLevelsOfAGeometricOne) {
     const auto shares = litShares(scene, orthographic({0, 0, 2}, {}, 1.0F, 4.0F), withShadows(48, msaa));
     const HdrImage covered = radiance(drawn, facingTheQuad(), plainSettings(48, 48, msaa));
     std::size_t differing = 0;
-    for (std::size_t i = 0; i < shares.size(); ++i) differing += std::abs(1.0F - shares[i] - covered.rgba[4 * i]) > 1e-3F ? 1 : 0;
+    for (std::size_t i = 0; i < shares.size(); ++i)
+      differing += std::abs(1.0F - shares[i] - covered.rgba[4 * i]) > 1e-3F ? 1 : 0;
     // Vertices snap to 1/256 of a pixel, along an edge of 100 pixels.
     EXPECT_LE(differing, msaa);
   }
@@ -190,7 +194,8 @@ TEST(Shadows, UnderMsaaASilhouetteHasNoRim) {
     scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), turned);
     Material roof = dielectric();
     roof.doubleSided = true;
-    scene.addObject(scene.addMesh(quad()), scene.addMaterial(roof), placed({10, 0, roofZ + 1}, {0.5F, 20.0F, 1.0F}, halfTurn / 2));
+    scene.addObject(scene.addMesh(quad()), scene.addMaterial(roof),
+                    placed({10, 0, roofZ + 1}, {0.5F, 20.0F, 1.0F}, halfTurn / 2));
     scene.addLight(sun({-10, 0, -1}));
     alone.addObject(alone.addMesh(quad()), alone.addMaterial(flatColour()), turned);
 
@@ -237,12 +242,12 @@ TEST(Shadows, ASmoothSphereHasNoFacetsAtItsTerminator) {
   for (int trial = 0; trial < 12; ++trial) {
     Scene scene;
     scene.addObject(scene.addMesh(sphere(16)), scene.addMaterial(dielectric()));
-    glm::vec3 toLight = randomDirection(random);
-    toLight = glm::normalize(glm::vec3(toLight.x, toLight.y, 0.4F * toLight.z));
+    const float turn = random.between(0.0F, 2 * halfTurn);
+    const glm::vec3 toLight = glm::normalize(glm::vec3(std::cos(turn), std::sin(turn), random.between(-0.3F, 0.8F)));
     scene.addLight(trial % 2 == 0 ? sun(-toLight) : pointLight(5.0F * toLight, unlimited, 20.0F));
     const auto shares = litShares(scene, lookAt({0, 0, 3}, {}), withShadows(128, trial < 6 ? 1 : 4));
     EXPECT_GT(countBetween(shares, 0.999F, 1.001F), 300U) << trial;
-    EXPECT_EQ(countBetween(shares, 0.0F, 0.999F), 0U) << trial;
+    EXPECT_EQ(dimmedOnBall(shares, lookAt({0, 0, 3}, {})), 0U) << trial;
   }
 }
 
@@ -295,7 +300,7 @@ TEST(Shadows, SmallThingsCastUnderAFarLampAndOnAHugeGround) {
   stage.scene.removeObject(stage.scene.objects().handle(0));
   stage.scene.addObject(stage.scene.addMesh(quad()), stage.floor, placed({}, glm::vec3(500.0F)));
   stage.camera = orthographic(stage.camera.position, stage.origin, 1.8F, 3000.0F);
-  expectShadow(stage, lightsOver(stage)[0], 4, outsideCard);
+  expectShadow(stage, lightsOver(stage)[0], 1, outsideCard);
 }
 
 TEST(Shadows, AShadowIsSharpFromTheCameraToTheDistance) {

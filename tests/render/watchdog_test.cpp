@@ -106,18 +106,23 @@ TEST(Watchdog, TheRendererRefusesTrianglesInViewButNotAsCasters) {
 
 // The frame that meters is judged by the picture that it is for.
 TEST(Watchdog, RaysAreRefusedOnlyForLampsThatPixelsSee) {
-  const auto errorFor = [](double z, bool cast, Lighting lighting = Lighting::tiled) {
+  const auto errorFor = [](double z, bool cast, Lighting lighting = Lighting::tiled, bool bulbs = false) {
     Scene scene = wall();
+    const MeshHandle bulb = scene.addMesh(cube());
+    const MaterialHandle glowing = scene.addMaterial({.emissive = glm::vec3(1.0F)});
     Random random(4);
     for (int i = 0; i < 400; ++i) {
       Light lamp = pointLight(glm::dvec3(randomPoint(random, 1.0F)) + glm::dvec3(0, 0, z), INFINITY);
       lamp.castsShadows = cast;
       scene.addLight(lamp);
+      if (bulbs) scene.addObject(bulb, glowing, placed(lamp.position, glm::vec3(0.002F)));
     }
-    const RenderSettings settings{.width = 16000, .height = 1000, .lighting = lighting, .environment = Environment::none};
+    const RenderSettings settings{
+        .width = 16000, .height = 1000, .lighting = lighting, .environment = Environment::none};
     return errorOf([&] { sharedRenderer().meterExposure(scene, lookAt({0, 0, 4}, {}, 0.1F), settings); });
   };
   EXPECT_TRUE(errorFor(2.0, true).starts_with("each pixel sees so many lights that their shadow rays"));
+  EXPECT_EQ(errorFor(2.0, true, Lighting::tiled, true), errorFor(2.0, true));
   EXPECT_EQ(errorFor(2.0, false), "");
   EXPECT_EQ(errorFor(-2.0, true), "");
   EXPECT_TRUE(errorFor(-2.0, true, Lighting::brute).starts_with("brute lighting"));
@@ -125,9 +130,10 @@ TEST(Watchdog, RaysAreRefusedOnlyForLampsThatPixelsSee) {
 
 TEST(Watchdog, TransparentLayersAreRefusedByThePixelsThatTheyCover) {
   const Camera camera = lookAt({5, 6, 7}, {5, 6, 0});
+  std::optional<render::LightLoad> load;
   const auto tooMany = [&](std::size_t count, float half, std::uint32_t side, std::uint32_t meteredSide = 0) {
     const std::vector<Box> panes(count, {{-half, -half, -1}, {half, half, -1}});
-    return !errorOf([&] { render::refuseEndlessBlending(panes, {camera, side, side, 1}, meteredSide); }).empty();
+    return !errorOf([&] { render::refuseEndlessBlending(panes, load, {camera, side, side, 1}, meteredSide); }).empty();
   };
   EXPECT_FALSE(tooMany(9'000, 9.0F, 1000));
   EXPECT_TRUE(tooMany(11'000, 9.0F, 1000));
@@ -135,6 +141,9 @@ TEST(Watchdog, TransparentLayersAreRefusedByThePixelsThatTheyCover) {
   EXPECT_TRUE(tooMany(11'000, 9.0F, 128, 1000));
   EXPECT_FALSE(tooMany(1'000, 9.0F, 16384));
   EXPECT_FALSE(tooMany(2'000'000, 0.001F, 128, 4000));
+  load = {.reaching = 1, .casting = 1, .seen = 1};
+  EXPECT_FALSE(tooMany(300, 9.0F, 1000));
+  EXPECT_TRUE(tooMany(400, 9.0F, 1000));
 }
 
 TEST(Watchdog, LongNarrowSpotsPass) {

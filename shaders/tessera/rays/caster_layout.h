@@ -42,22 +42,25 @@ static const float tesseraTriangleRounding = 1.0F / 1048576;
 static const float tesseraBoxRounding = 4 * tesseraTriangleRounding;
 
 // An instance is a TesseraInstance whose `user` has the surface, its distortion and whether it is mirrored. Then
-// comes its box around its translation: the centre, with its mesh's number of slots; the half size, with the attributes that its mesh has.
+// comes its box around its translation: the centre, with its mesh's number of slots; the half size, with the attributes
+// that its mesh has.
 static const uint tesseraInstanceRows = 6;
 static const uint tesseraDistortionShift = 24;  // how much more its normals may lean, in four bits of 15ths
 static const uint tesseraMirrored = 1U << 31U;
 static const uint tesseraHasUv0 = 1;
 static const uint tesseraHasUv1 = 2;
 static const uint tesseraHasColours = 4;
-static const uint tesseraHasAlphas = 256;  // among its colours, other than 1
+static const uint tesseraHasAlphas = 256;    // among its colours, other than 1
+static const uint tesseraIsInsideOut = 512;  // closed, with its fronts within
 
 // A surface: (flags, cutoff, a mode of eight bits for each channel), two rows of factors, how often it halves
-// the light if it is even, and for each channel (u from uv, the texture's first row), (v from uv, its size). A row of texels is a block of 4x4 bytes.
+// the light if it is even or its absorption if that has any, and for each channel (u from uv, the texture's first row),
+// (v from uv, its size). A row of texels is a block of 4x4 bytes.
 static const uint tesseraChannelCount = 6;  // red, green, blue, alpha, transmission, metallic
 static const uint tesseraSurfaceRows = 4 + 2 * tesseraChannelCount;
 static const uint tesseraHalvingParts = 4096;
-static const uint tesseraSurfaceSolid = 1;  // stops all light, unless vertex colours say otherwise
-static const uint tesseraSurfaceSheer = 2;  // nowhere stops all light, on the same terms
+static const uint tesseraSurfaceSolid = 1;   // stops all light, unless vertex colours say otherwise
+static const uint tesseraSurfaceSheer = 2;   // nowhere stops all light, on the same terms
 static const uint tesseraSurfaceEven = 128;  // is the same all over, on the same terms
 static const uint tesseraSurfaceTakesColours = tesseraHasColours;
 static const uint tesseraSurfaceTakesAlphas = tesseraHasAlphas;
@@ -65,6 +68,7 @@ static const uint tesseraSurfaceOneSided = 8;
 static const uint tesseraSurfaceGlows = 16;
 static const uint tesseraSurfaceMasked = 32;
 static const uint tesseraSurfaceOfBody = 64;
+static const uint tesseraSurfaceAbsorbs = 512;
 static const uint tesseraFirstTexturedBit = 16;  // of one for each channel
 // Below these, two bits for each axis say how it wraps: repeat, clamp, mirror.
 static const uint tesseraModeNearest = 16;

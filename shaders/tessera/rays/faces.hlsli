@@ -83,25 +83,37 @@ TesseraFace tesseraFaceOf(float3 a, float3 b, float3 c, float4 light) {
   return face;
 }
 
+// A light is often placed just behind the panel or lens that stands for it. But a ceiling that glows does not hold
+// the lamps of the storey above.
+bool tesseraHolds(float3 centre, float3 halfSize, float4 light) {
+  const float scale = tesseraScaleFor(tesseraLargest(halfSize));
+  precise float3 beyond = max(abs(light.xyz - centre) - halfSize, 0) * scale;
+  const float sizeSquared = tesseraDot(halfSize * scale, halfSize * scale);
+  precise float marginSquared = clamp(0.0625 * scale * scale, 0.0001 * sizeSquared, 0.04 * sizeSquared);
+  return light.w != 0 && tesseraDot(beyond, beyond) <= marginSquared;
+}
+
 // A light shines out of the glowing thing that holds it. And it shines in through the back of a one-sided surface
-// that the camera looks in through too, as into a doll's house; but a lamp's housing and a room around the camera
-// stay shut.
-bool tesseraLetsThrough(TesseraPlacing placing, uint flags, TesseraFace face, float4 light) {
+// that the camera looks in through too, as into a doll's house; but a lamp's housing stays shut, and so do the walls
+// around a camera. In a smooth mesh that is inside out, the facets between the two outlines would cast a jagged rim.
+bool tesseraLetsThrough(TesseraPlacing placing, uint flags, uint link, TesseraFace face, float4 light) {
   const bool seesBack = face.counterClockwise == ((placing.surface & tesseraMirrored) != 0);
-  const bool glows = (flags & tesseraSurfaceGlows) != 0;
-  const bool lookedThrough = (flags & tesseraSurfaceOneSided) != 0 && face.cameraWithLight;
   bool through = false;
-  [branch] if (seesBack && (glows || lookedThrough)) {
-    precise float3 centre = asfloat(tesseraInstances[placing.instance + 4].xyz) + placing.offset;
-    const float3 halfSize = asfloat(tesseraInstances[placing.instance + 5].xyz);
-    // Generous, as a light is often placed just behind the panel or lens that stands for it.
-    const float scale = tesseraScaleFor(tesseraLargest(halfSize));
-    precise float3 beyond = max(abs(light.xyz - centre) - halfSize, 0) * (5 * scale);
-    const bool holdsLight =
-        light.w != 0 && tesseraDot(beyond, beyond) <= tesseraDot(halfSize * scale, halfSize * scale);
-    const bool holdsCamera = all(abs(tesseraShadows.eye.xyz - centre) < halfSize);
-    const bool beforeCamera = tesseraDot(face.normal, tesseraTowards(tesseraShadows.eye, face.corner)) > 0;
-    through = holdsLight ? glows : lookedThrough && beforeCamera && !holdsCamera;
+  [branch] if (seesBack && (flags & (tesseraSurfaceGlows | tesseraSurfaceOneSided)) != 0) {
+    const uint4 size = tesseraInstances[placing.instance + 5];
+    const bool glows = (flags & tesseraSurfaceGlows) != 0;
+    const bool insideOut = (size.w & tesseraIsInsideOut) != 0;
+    [branch] if (glows || insideOut || (face.cameraWithLight && tesseraShadows.eyeIsOutdoors != 0)) {
+      precise float3 centre = asfloat(tesseraInstances[placing.instance + 4].xyz) + placing.offset;
+      const bool holdsCamera = all(abs(tesseraShadows.eye.xyz - centre) < asfloat(size.xyz));
+      const bool lookedThrough =
+          face.cameraWithLight && tesseraDot(face.normal, tesseraTowards(tesseraShadows.eye, face.corner)) > 0;
+      const bool open = insideOut ? lookedThrough || tesseraLeanOf(placing, link) != 0
+                                  : lookedThrough && tesseraShadows.eyeIsOutdoors != 0;
+      through = tesseraHolds(centre, asfloat(size.xyz), light)
+                    ? glows
+                    : open && !holdsCamera && (flags & tesseraSurfaceOneSided) != 0;
+    }
   }
   return through;
 }

@@ -12,6 +12,8 @@ static const float tesseraAcneRadii = 3;
 // be this many times as steep, and its plane this many spans times the lean away.
 static const float tesseraExitLeans = 3;
 static const float tesseraExitSpans = 12;
+// A ray that dips in within this many radii of its facet's edge may come out too soon for that to be a hit.
+static const float tesseraFringeRadii = tesseraAcneRadii + 1;
 
 struct TesseraRay {
   TesseraStart start;
@@ -29,8 +31,8 @@ TesseraRay tesseraRayOf(TesseraStart start, float4 light) {
   precise float3 along = way * scale * rsqrt(lengthSquared);
   const float3 across = abs(along.x) > abs(along.z) ? float3(-along.y, along.x, 0) : float3(0, -along.z, along.y);
   precise float3 right = across * rsqrt(max(tesseraDot(across, across), 1e-30));
-  const TesseraRay ray = {start, light, along, right, tesseraCross(along, right),
-                          light.w != 0 ? tesseraDot(way, along) : 1e37};
+  const TesseraRay ray = {
+      start, light, along, right, tesseraCross(along, right), light.w != 0 ? tesseraDot(way, along) : 1e37};
   return ray;
 }
 
@@ -44,6 +46,14 @@ static const uint tesseraBlocked = 1;
 // The ray may have dipped through a triangle that the light sees clockwise. The next bit is for the other way round.
 static const uint tesseraGrazed = 2;
 static const uint tesseraGrazedOwn = 8;
+static const uint tesseraGrazedFringe = 16;
+// The ray walks a second time, and also looks for a way out among the surfaces that it starts on.
+static const uint tesseraSeekingExit = 32;
+
+bool tesseraHasDipped(TesseraHits hits) {
+  const uint inAndOut = 3 * tesseraGrazed | tesseraGrazedOwn;
+  return (hits.flags & inAndOut) == inAndOut;
+}
 
 // Whether the ray, which runs through (0, 0), is on the left of an edge. Of two triangles that share the edge,
 // exactly one gets it (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013).
@@ -78,11 +88,20 @@ bool tesseraPasses(float3 x, float3 y, float radius, out float3 weights, out boo
   return passes;
 }
 
-// `height` is the start's, above the face.
-void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing, TesseraFace face, TesseraPoint at,
+bool tesseraIsNearAnEdge(float3 x, float3 y, float reach) {
+  precise float3 dx = x.yzx - x;
+  precise float3 dy = y.yzx - y;
+  precise float3 areas = mad(x, dy, -(y * dx));
+  precise float3 beyond = mad(areas, areas, -(mad(dx, dx, dy * dy) * (reach * reach)));
+  return any(beyond <= 0);
+}
+
+// `height` is the start's, above the face. Returns the flags that the hit sets.
+uint tesseraCount(inout uint3 total, TesseraRay ray, TesseraPlacing placing, TesseraFace face, TesseraPoint at,
                   float height, bool own, bool rim) {
   const uint flags = tesseraFlagsOf(placing);
-  [branch] if (!tesseraLetsThrough(placing, flags, face, ray.light)) {
+  uint found = 0;
+  [branch] if (!tesseraLetsThrough(placing, flags, at.link, face, ray.light)) {
     const uint evenAndSheer = tesseraSurfaceEven | tesseraSurfaceSheer;
     bool stops = (flags & tesseraSurfaceSolid) != 0;
     uint3 halvings = 0;
@@ -92,21 +111,24 @@ void tesseraCount(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing
     else if (!stops) {
       // On the very edge, a texture that repeats would show its other side.
       at.weights = rim ? mad(at.weights, 0.997, 0.001) : at.weights;
-      const float3 passing = tesseraPassingAt(placing, flags, at);
+      const float3 passing = tesseraPassingAt(placing, flags, at, face.normal);
       stops = tesseraLargest(passing) < 1.0 / 4096;
       halvings = uint3(mad(-log2(clamp(passing, 1e-7, 1)), tesseraHalvingParts, 0.5));
     }
     [branch] if (stops) {
       const float lean = tesseraLeanOf(placing, at.link);
       const float sine = tesseraDot(face.normal, ray.along);
-      const bool grazed = own ? abs(sine) < lean : abs(sine) < tesseraExitLeans * lean && -height < lean * face.span * tesseraExitSpans;
-      const uint marks = tesseraGrazed | (own ? tesseraGrazedOwn : 0);
-      hits.flags |= grazed ? marks << (face.counterClockwise ? 1 : 0) : tesseraBlocked;
+      const bool dipsIn = own && abs(sine) < lean;
+      const bool comesOut = (!own || face.cameraWithLight) && abs(sine) < tesseraExitLeans * lean &&
+                            -height < lean * face.span * tesseraExitSpans;
+      found = dipsIn || comesOut ? tesseraGrazed << (face.counterClockwise ? 1 : 0) | (dipsIn ? tesseraGrazedOwn : 0)
+                                 : tesseraBlocked;
     }
     else if (!own && !rim) {
-      hits.halvings = min(hits.halvings + halvings, 1u << 20);
+      total = min(total + halvings, 1u << 20);
     }
   }
+  return found;
 }
 
 void tesseraCrossPair(inout TesseraHits hits, TesseraRay ray, TesseraPlacing placing, uint link) {
@@ -136,16 +158,23 @@ void tesseraCrossPair(inout TesseraHits hits, TesseraRay ray, TesseraPlacing pla
     const TesseraFace face = tesseraFaceOf(pair.a, at.second ? pair.c : pair.b, at.second ? pair.d : pair.c, ray.light);
     const float height = -tesseraDot(face.normal, a);
     // The start is on the camera's side of its own surface and of those beside it, whatever rounding says.
-    [branch] if (!face.edgeOn && height <= radius * (face.cameraWithLight ? -tesseraAcneRadii : 1)) {
+    const bool skims = height > radius * (face.cameraWithLight ? -tesseraAcneRadii : 1);
+    [branch] if (!face.edgeOn && (!skims || (face.cameraWithLight && hits.flags >= tesseraSeekingExit))) {
+      const float3 xs = at.second ? x.xzw : x.xyz;
+      const float3 ys = at.second ? y.xzw : y.xyz;
       bool rim;
-      const bool passes =
-          tesseraPasses(at.second ? x.xzw : x.xyz, at.second ? y.xzw : y.xyz, radius * scale, at.weights, rim);
+      const bool passes = tesseraPasses(xs, ys, radius * scale, at.weights, rim);
       const float t = tesseraBetween(float3(tesseraDot(a, ray.along), tesseraDot(at.second ? c : b, ray.along),
                                             tesseraDot(at.second ? d : c, ray.along)),
                                      at);
-      [branch] if (passes && t >= (face.cameraWithLight ? radius : -radius) && t <= ray.end + radius) {
+      [branch] if (passes && t >= (face.cameraWithLight && !skims ? radius : -radius) && t <= ray.end + radius) {
         const bool own = -height <= mad(radius, tesseraAcneRadii, ray.start.lift);
-        tesseraCount(hits, ray, placing, face, at, height, own, rim);
+        const uint found = tesseraCount(hits.halvings, ray, placing, face, at, height, own, rim);
+        hits.flags |= skims ? found & ~tesseraBlocked : found;
+        [branch] if (found >= tesseraGrazedOwn) {
+          hits.flags |=
+              rim || tesseraIsNearAnEdge(xs, ys, tesseraFringeRadii * radius * scale) ? tesseraGrazedFringe : 0;
+        }
       }
     }
   }
@@ -197,12 +226,21 @@ uint tesseraTrace(TesseraStart start, float4 light, uint2 listed) {
 #ifdef TESSERA_CANDIDATES
       [branch] if (link == tesseraNoLink && listed.x < listed.y) link = TESSERA_CANDIDATES[listed.x++];
 #endif
-    } while (link != tesseraNoLink && tesseraKindOf(link) != tesseraPairTag);
-    [branch] if (link != tesseraNoLink) tesseraCrossPair(hits, ray, placing, link);
+    }
+    while (link != tesseraNoLink && tesseraKindOf(link) != tesseraPairTag);
+    [branch] if (link != tesseraNoLink) {
+      tesseraCrossPair(hits, ray, placing, link);
+    }
+    else if ((hits.flags & (tesseraGrazedFringe | tesseraSeekingExit)) == tesseraGrazedFringe &&
+             !tesseraHasDipped(hits)) {
+      hits.halvings = 0;
+      hits.flags = tesseraSeekingExit;
+      walk.siblings = tesseraRoots();
+      link = tesseraWorldLink;
+    }
   }
-  const bool grazed = (hits.flags & 3 * tesseraGrazed) != 0;
-  const bool dipped = (hits.flags & 3 * tesseraGrazed) == 3 * tesseraGrazed && (hits.flags & 3 * tesseraGrazedOwn) != 0;
-  return (hits.flags & tesseraBlocked) != 0 || (grazed && !dipped) ? 0 : tesseraTintAfter(hits.halvings);
+  const bool stuck = (hits.flags & 3 * tesseraGrazed) != 0 && !tesseraHasDipped(hits);
+  return (hits.flags & tesseraBlocked) != 0 || stuck ? 0 : tesseraTintAfter(hits.halvings);
 }
 
 #endif

@@ -93,7 +93,8 @@ float tesseraPlaneSlack(float3 plane) {
 // the pixel's centre, and otherwise the one at its centroid. `centroidClip` has x, y and w.
 uint tesseraCoverageOf(float4 position, float3 centroidClip) {
   const float2 centre = position.xy - tesseraShadows.viewportOrigin;
-  const float2 offset = (centroidClip.xy / centroidClip.z * float2(0.5, -0.5) + 0.5) * tesseraShadows.viewportSize - centre;
+  const float2 offset =
+      (centroidClip.xy / centroidClip.z * float2(0.5, -0.5) + 0.5) * tesseraShadows.viewportSize - centre;
   uint coverage = (1u << tesseraShadows.samples) - 1;
   [branch] if (tesseraShadows.samples > 1 && dot(offset, offset) > 0.004) {
     float least = 1e30;

@@ -24,7 +24,8 @@ static const uint tesseraEntryIsShadow = 1U << 31U;
 
 static const uint tesseraWhite = (1U << 30U) - 1;
 // A shadow's flags.
-static const uint tesseraShadowTinted = 1U << 30U;  // in place of the bits: where each sample's tint lies among the lists
+static const uint tesseraShadowTinted = 1U
+                                        << 30U;  // in place of the bits: where each sample's tint lies among the lists
 static const uint tesseraShadowUntraced = 2U << 30U;
 static const uint tesseraShadowNone = 3U << 30U;
 
@@ -69,7 +70,7 @@ struct TesseraShadowLayout {
   uint fragmentCapacity;  // 0 if transparent surfaces were not announced
   uint firstPixelWord;
   uint sampleShift;
-  uint padding;
+  uint eyeIsOutdoors;
 };
 TESSERA_LAYOUT_SIZE(TesseraShadowLayout, 272)
 

@@ -82,7 +82,7 @@ float tesseraBetween(float3 corners, TesseraPoint at) {
   return value;
 }
 
-float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at) {
+float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at, float3 normal) {
   const uint4 head = tesseraSurfaceRow(placing.surface, 0);
   const uint attributes = tesseraInstances[placing.instance + 5].w;
   precise float4 colour = asfloat(tesseraSurfaceRow(placing.surface, 1));
@@ -105,13 +105,19 @@ float3 tesseraPassingAt(TesseraPlacing placing, uint flags, TesseraPoint at) {
     }
     const float texel = tesseraTextureAt(tesseraSurfaceRow(placing.surface, 4 + 2 * channel),
                                          tesseraSurfaceRow(placing.surface, 5 + 2 * channel), mode, uv);
-    colour *= float4(channel == 0 ? texel : 1, channel == 1 ? texel : 1, channel == 2 ? texel : 1,
-                     channel == 3 ? texel : 1);
+    colour *=
+        float4(channel == 0 ? texel : 1, channel == 1 ? texel : 1, channel == 2 ? texel : 1, channel == 3 ? texel : 1);
     glass *= float2(channel == 4 ? texel : 1, channel == 5 ? texel : 1);
   }
   const float covered =
       (flags & tesseraSurfaceMasked) != 0 ? (colour.a >= asfloat(head.y) ? 1 : 0) : saturate(colour.a);
   precise float3 transmitted = saturate(colour.rgb * mad(glass.x, -saturate(glass.y), glass.x));
+  [branch] if ((flags & tesseraSurfaceAbsorbs) != 0) {
+    // A body is as much thicker as its instance is stretched across the face.
+    const float3x3 axes = transpose(placing.axes);
+    const float3 across = float3(tesseraDot(axes[0], normal), tesseraDot(axes[1], normal), tesseraDot(axes[2], normal));
+    transmitted *= exp2(-asfloat(tesseraSurfaceRow(placing.surface, 3).xyz) * sqrt(tesseraDot(across, across)));
+  }
   // A ray crosses a body's surface twice.
   if ((flags & tesseraSurfaceOfBody) != 0) transmitted = sqrt(transmitted);
   precise float3 passing = mad(transmitted, covered, 1 - covered);

@@ -102,11 +102,11 @@ bool tesseraHasSiblings(TesseraWalk walk) {
 }
 
 // Visits these next, and the rest afterwards.
-#define TESSERA_VISIT(walk, stack, next)       \
-  [branch] if (tesseraHasSiblings(walk)) {     \
-    stack[walk.height] = walk.siblings;        \
-    ++walk.height;                             \
-  }                                            \
+#define TESSERA_VISIT(walk, stack, next)   \
+  [branch] if (tesseraHasSiblings(walk)) { \
+    stack[walk.height] = walk.siblings;    \
+    ++walk.height;                         \
+  }                                        \
   walk.siblings = next
 
 #define TESSERA_DESCEND(walk, stack, entry)                   \

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/gtc/color_space.hpp>
 
+#include "render/shading/material_record.hpp"
+
 namespace tessera::render {
 namespace {
 
@@ -14,7 +16,8 @@ std::vector<std::uint8_t> linearChannelOf(const Image& image, std::uint32_t chan
   std::array<std::uint8_t, 256> linear{};
   for (std::size_t code = 0; code < linear.size(); ++code) {
     const float value = static_cast<float>(code) / 255;
-    linear[code] = static_cast<std::uint8_t>(std::lround(255 * (srgb ? glm::convertSRGBToLinear(glm::vec3(value)).x : value)));
+    linear[code] =
+        static_cast<std::uint8_t>(std::lround(255 * (srgb ? glm::convertSRGBToLinear(glm::vec3(value)).x : value)));
   }
   std::vector<std::uint8_t> texels(image.rgba.size() / 4);
   for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = linear[image.rgba[4 * i + channel]];
@@ -66,9 +69,8 @@ CasterSurfaces::Role CasterSurfaces::follow(const Material& material, std::uint3
     return result;
   };
 
-  CasterSurface surface{.cutoff = material.alphaCutoff,
-                        .oneSided = !material.doubleSided,
-                        .glows = material.emissive != glm::vec3(0.0F)};
+  CasterSurface surface{
+      .cutoff = material.alphaCutoff, .oneSided = !material.doubleSided, .glows = material.emissive != glm::vec3(0.0F)};
   if (role.casts && material.alphaMode != AlphaMode::opaque) {
     surface.coverage =
         material.alphaMode == AlphaMode::mask ? CasterSurface::Coverage::mask : CasterSurface::Coverage::blend;
@@ -77,8 +79,8 @@ CasterSurfaces::Role CasterSurfaces::follow(const Material& material, std::uint3
   if (role.casts && material.transmission > 0.0F) {
     surface.ofBody = material.thickness > 0.0F;
     for (int i = 0; i < 3; ++i) {
-      const float kept = std::pow(material.attenuationColour[i], material.thickness / material.attenuationDistance);
-      surface.colour[i] = channelOf(material.baseColour[i] * kept, TextureSlot::baseColour, i);
+      surface.absorption[i] = std::min(absorptionOf(material)[i] * material.thickness, 1e30F);
+      surface.colour[i] = channelOf(material.baseColour[i], TextureSlot::baseColour, i);
     }
     surface.transmission = channelOf(material.transmission, TextureSlot::transmission, 0);
     if (material.metallic > 0.0F) surface.metallic = channelOf(material.metallic, TextureSlot::metallicRoughness, 2);

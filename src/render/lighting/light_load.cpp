@@ -17,20 +17,22 @@ constexpr double mostRays = 4096.0;
 using Point = std::array<double, 3>;
 
 // Points just before the surfaces that some pixels show.
-std::vector<glm::dvec3> findProbes(Casters& casters, const FrameView& view) {
+std::vector<glm::dvec3> findProbes(SceneCasters& scene, const FrameView& view) {
   const Viewport& viewport = view.passView.viewport;
   std::vector<glm::dvec3> probes;
   for (int i = 0; i < probeCount; ++i) {
     // A lattice, in which no two share a row or a column.
-    const glm::dvec2 pixel((i * 7 % probeCount + 0.5) * viewport.width / probeCount, (i + 0.5) * viewport.height / probeCount);
+    const glm::dvec2 pixel((i * 7 % probeCount + 0.5) * viewport.width / probeCount,
+                           (i + 0.5) * viewport.height / probeCount);
     const glm::dvec4 nearest = glm::dmat4(view.eyeFromPixel) * glm::dvec4(pixel, 1.0, 1.0);
     const glm::dvec3 offset = glm::dvec3(nearest) / nearest.w;
     const glm::dvec3 from = view.camera.position + offset;
     const glm::dvec3 along = view.camera.projection == Projection::perspective ? offset : glm::dvec3(view.forward);
     const double end = (view.camera.farDistance - view.camera.nearDistance) / glm::dot(along, glm::dvec3(view.forward));
-    const std::optional<double> hit =
-        casters.firstHit(std::bit_cast<Point>(from), std::bit_cast<Point>(along), std::min(end, 1e30), Casters::Hits::any);
-    if (hit) probes.push_back(from + 0.9999 * *hit * along);
+    const std::optional<double> hit = scene.casters.firstHit(std::bit_cast<Point>(from), std::bit_cast<Point>(along),
+                                                             std::min(end, 1e30), Casters::Hits::visible);
+    // What casts nothing is not in the hierarchy, so the eye stands in for it.
+    if (hit || scene.mayMissReceivers()) probes.push_back(from + 0.9999 * hit.value_or(0.0) * along);
   }
   return probes;
 }
@@ -49,7 +51,7 @@ bool sees(Casters& casters, const glm::dvec3& point, const Light& light) {
 
 }  // namespace
 
-LightLoad estimateLightLoad(const Scene& scene, Casters& casters, const FrameView& view, float cutoffLux) {
+LightLoad estimateLightLoad(const Scene& scene, SceneCasters& casters, const FrameView& view, float cutoffLux) {
   const std::vector<glm::dvec3> probes = findProbes(casters, view);
   const std::uint32_t stride = gpu::divideUp(scene.lights().slotCount(), mostSampledLights);
   std::vector<Reach> sample;
@@ -83,7 +85,7 @@ LightLoad estimateLightLoad(const Scene& scene, Casters& casters, const FrameVie
     for (std::uint32_t left = reach.probes; left != 0; left &= left - 1) {
       if (random() % oneIn != 0) continue;
       ++traced;
-      seen += sees(casters, probes[std::countr_zero(left)], *reach.light) ? 1 : 0;
+      seen += sees(casters.casters, probes[std::countr_zero(left)], *reach.light) ? 1 : 0;
     }
   }
   load.seen *= (seen + 1) / (traced + 1);

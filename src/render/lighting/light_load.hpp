@@ -2,10 +2,10 @@
 // refuses frames that would not end. It changes no pixel.
 #pragma once
 
-#include <tessera/casters.hpp>
 #include <tessera/scene.hpp>
 
 #include "render/frame_view.hpp"
+#include "render/lighting/scene_casters.hpp"
 
 namespace tessera::render {
 
@@ -16,6 +16,6 @@ struct LightLoad {
   double seen = 0.0;      ///< Those that no opaque caster hides.
 };
 
-LightLoad estimateLightLoad(const Scene& scene, Casters& casters, const FrameView& view, float cutoffLux);
+LightLoad estimateLightLoad(const Scene& scene, SceneCasters& casters, const FrameView& view, float cutoffLux);
 
 }  // namespace tessera::render

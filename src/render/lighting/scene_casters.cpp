@@ -38,7 +38,8 @@ bool SceneCasters::follows(const Scene& scene) const {
 void SceneCasters::update(const Scene& scene) {
   if (surfaces_.update(scene, casters)) objectCursor_ = {};
   meshes_.resize(scene.meshes().slotCount());
-  scene.meshes().forEach(scene.meshes().changesSince(meshCursor_), [&](std::uint32_t slot) { followMesh(scene, slot); });
+  scene.meshes().forEach(scene.meshes().changesSince(meshCursor_),
+                         [&](std::uint32_t slot) { followMesh(scene, slot); });
 
   const Table<Object>& objects = scene.objects();
   const Changes changes = objects.changesSince(objectCursor_);
@@ -50,6 +51,7 @@ void SceneCasters::update(const Scene& scene) {
   });
   buildStale(scene);
   objects.forEach(changes, [&](std::uint32_t slot) {
+    anyFlagged_ = anyFlagged_ || (objects.alive(slot) && !objects[slot].castsShadows);
     if (!casts(scene, slot)) return casters.removeInstance(slot);
     casters.setInstance(slot, objects[slot].mesh.slot, objects[slot].material.slot, instanceOf(objects[slot]));
   });

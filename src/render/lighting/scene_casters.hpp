@@ -16,6 +16,8 @@ class SceneCasters {
   [[nodiscard]] bool follows(const Scene& scene) const;
   /// Builds the hierarchies of the meshes that newly cast, on all cores. It records nothing.
   void update(const Scene& scene);
+  /// Whether some object has been flagged to cast nothing.
+  [[nodiscard]] bool mayMissReceivers() const { return anyFlagged_; }
 
   Casters casters;
 
@@ -36,6 +38,7 @@ class SceneCasters {
   CasterSurfaces surfaces_;
   std::vector<KnownMesh> meshes_;
   std::vector<std::uint32_t> stale_, gone_;
+  bool anyFlagged_ = false;
 };
 
 }  // namespace tessera::render

@@ -8,7 +8,8 @@ constexpr double lightsWorthASurvey = 24.0;
 
 }  // namespace
 
-void Shadows::update(const FrameClock& clock, const Scene& scene, const FrameView& view, const RenderSettings& settings) {
+void Shadows::update(const FrameClock& clock, const Scene& scene, const FrameView& view,
+                     const RenderSettings& settings) {
   std::erase_if(retired_, [&](const Retired& retired) { return retired.frame <= clock.completed; });
   if (casters_ && !casters_->follows(scene)) retired_.push_back({clock.current, std::move(casters_)});
   load_.reset();
@@ -17,7 +18,7 @@ void Shadows::update(const FrameClock& clock, const Scene& scene, const FrameVie
   if (!tracer_) tracer_.emplace(device_, descriptors_, poolEntries_);
   if (!casters_) casters_ = std::make_unique<SceneCasters>(scene);
   casters_->update(scene);
-  load_ = estimateLightLoad(scene, casters_->casters, view, settings.lightCutoffLux);
+  load_ = estimateLightLoad(scene, *casters_, view, settings.lightCutoffLux);
   if (getenv("DUMP")) fprintf(stderr, "load %g %g\n", load_->reaching, load_->seen);
 }
 

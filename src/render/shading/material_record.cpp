@@ -27,13 +27,16 @@ void packExtensions(const Material& material, MaterialRecord& rows) {
   rows[hlsl::rowSheen] = plain(material.sheenColour, material.sheenRoughness);
   // Zero is glTF's way to say infinite.
   rows[hlsl::rowTransmission] = {material.transmission, material.thickness, material.ior == 0.0F ? 1e7F : material.ior};
-  for (int channel = 0; channel < 3; ++channel) {
-    const float halvings = -std::log2(std::clamp(material.attenuationColour[channel], 1e-30F, 1.0F));
-    rows[hlsl::rowAbsorption][channel] = std::min(halvings / material.attenuationDistance, 1e30F);
-  }
+  const glm::vec3 absorption = absorptionOf(material);
+  rows[hlsl::rowAbsorption] = {absorption.r, absorption.g, absorption.b};
 }
 
 }  // namespace
+
+glm::vec3 absorptionOf(const Material& material) {
+  const glm::vec3 halvings = -glm::log2(glm::clamp(material.attenuationColour, 1e-30F, 1.0F));
+  return glm::min(halvings / material.attenuationDistance, 1e30F);
+}
 
 MaterialRecord pack(const Material& material) {
   MaterialRecord rows{};

@@ -14,4 +14,7 @@ MaterialRecord pack(const Material& material);
 /// The bits of shading_layout.h.
 std::uint32_t featuresOf(const Material& material);
 
+/// How often its volume halves red, green and blue in a metre.
+glm::vec3 absorptionOf(const Material& material);
+
 }  // namespace tessera::render

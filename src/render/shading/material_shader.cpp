@@ -52,8 +52,9 @@ class Compiler {
           {ownSource(fs::path(ownFolder) / "src/render/shading" / file).value_or(ShaderSource{}),
            "ps",
            "main",
-           {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "AMBIENT=1",
-            transparent ? "TRANSPARENT=1" : "TRANSPARENT=0", "SHADOWS=" + std::to_string(static_cast<int>(shadows))},
+           {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "TESSERA_AMBIENT=1",
+            transparent ? "TRANSPARENT=1" : "TRANSPARENT=0",
+            "TESSERA_SHADOW_CODE=" + std::to_string(static_cast<int>(shadows))},
            [this](const std::string& name, const std::string& includer) { return find(name, includer); },
            shadows != ShadowCode::none});
     } catch (const Error& error) {
@@ -122,7 +123,9 @@ std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file
     return Compiler(compiler).compile("shade.hlsl", transparent, shadows);
   };
   // The two that most frames want.
-  parallelFor(2, [&](std::size_t job) { std::ignore = shader->shading(false, job == 0 ? ShadowCode::reads : ShadowCode::none); });
+  parallelFor(2, [&](std::size_t job) {
+    std::ignore = shader->shading(false, job == 0 ? ShadowCode::reads : ShadowCode::none);
+  });
   return shader;
 }
 

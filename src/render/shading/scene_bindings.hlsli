@@ -3,7 +3,8 @@
 // TIER says how much a shader can do, so that a material pays only for what it uses:
 //   0  depth only   1  factors and a normal   2  and the five core textures
 //   3  and vertex colours, texture transforms and unlit surfaces   4  and the extensions and custom shaders
-// AMBIENT adds the environment's light. Tier 4 is slow to compile, and always has it. SHADOWS is a ShadowCode.
+// TESSERA_AMBIENT adds the environment's light. Tier 4 is slow to compile, and always has it. TESSERA_SHADOW_CODE is a
+// ShadowCode.
 #include "shading_layout.h"
 
 #define TESSERA_SHADOW_SPACE space5

@@ -76,8 +76,9 @@ void ScenePasses::shade(DrawSet set, const LightLists& lights, ShadowCode shadow
   depthWritable_ = backdropCopied_ = false;
   shadows_ = shadows;
   bindScene(ScenePass::shade);
-  const D3D12_GPU_DESCRIPTOR_HANDLE ambient = context_.table(
-      {albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()}, {}, gpu::shaderRead);
+  const D3D12_GPU_DESCRIPTOR_HANDLE ambient =
+      context_.table({albedos_.binding(), cube(environment_.glossy), cube(environment_.matt), backdrop_.binding()}, {},
+                     gpu::shaderRead);
   ID3D12GraphicsCommandList* list = context_.list();
   list->SetGraphicsRootConstantBufferView(rootGridConstants, lights.grid.constants);
   list->SetGraphicsRootDescriptorTable(rootGridTable, lights.grid.table);
@@ -129,8 +130,8 @@ void ScenePasses::readyTransparent(const MaterialTraits& traits) {
 void ScenePasses::bind(ScenePass pass, const Batch& batch) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
   if (pass == ScenePass::shade && traits.transparent) readyTransparent(traits);
-  context_.list()->SetPipelineState(
-      pipelines_.get(pass, batch, traits, targets_.desc(), {.ambient = static_cast<bool>(environment_.glossy), .shadows = shadows_}));
+  context_.list()->SetPipelineState(pipelines_.get(
+      pass, batch, traits, targets_.desc(), {.ambient = static_cast<bool>(environment_.glossy), .shadows = shadows_}));
   bindMaterial(batch);
 }
 

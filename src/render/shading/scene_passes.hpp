@@ -30,7 +30,7 @@ class ScenePasses {
         targets_(targets),
         environment_(environment),
         pipelines_(context.device()),
- predicates_(gpu::supportsPredication(context.device())) {}
+        predicates_(gpu::supportsPredication(context.device())) {}
 
   /// Once a frame, after the GpuScene's update.
   void begin(const FrameView& view, const RenderSettings& settings, float exposure, bool metering);

@@ -17,17 +17,17 @@
 #ifdef CUSTOM
 #include "custom.hlsli"
 #endif
-#if AMBIENT
+#if TESSERA_AMBIENT
 #include "ambient.hlsli"
 #endif
-#if SHADOWS == 1
+#if TESSERA_SHADOW_CODE == 1
 #define TESSERA_SHADOWS_ARE_TRACED
 #endif
-#if SHADOWS
+#if TESSERA_SHADOW_CODE
 #include "tessera/shadows.hlsli"
 #define LIGHTS TesseraVisibleLights
 #define OPAQUE_LIGHTS(position) tesseraVisibleLightsAt(position)
-#define TRANSPARENT_LIGHTS(input) tesseraVisibleTransparentLightsAt(input.position, input.clip)
+#define TRANSPARENT_LIGHTS(input) tesseraTransparentLightsOf(input)
 #else
 #define LIGHTS TesseraLightList
 #define OPAQUE_LIGHTS(position) tesseraLightsAt(position)
@@ -59,7 +59,16 @@ float3 lit(Surface surface, MODEL model, TesseraIncomingLight light) {
 #endif
 }
 
-#if SHADOWS
+#if TESSERA_SHADOW_CODE
+
+#if TRANSPARENT
+// Which fragments share a list depends on the order in which they ran, so the heat map shows the grid's.
+LIGHTS tesseraTransparentLightsOf(Varyings input) {
+  LIGHTS lights = tesseraVisibleTransparentLightsAt(input.position, input.clip);
+  if (frame.show == showLights) lights.count = tesseraTransparentLightsAt(input.position).count;
+  return lights;
+}
+#endif
 
 void tesseraDim(inout TesseraIncomingLight light, float3 share) {
 #ifdef CUSTOM_RESPONSE
@@ -73,8 +82,8 @@ void tesseraDim(inout TesseraIncomingLight light, float3 share) {
 void tesseraAddLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
   [loop] for (uint i = 0; i < lights.count; ++i) {
     const TesseraVisibleLight listed = tesseraVisibleLight(lights, i);
-    TesseraIncomingLight light = tesseraIncomingLight(lightRecords, listed.index,
-                                                      listed.index < frame.firstDirectionalLight ? surface.position : 0);
+    TesseraIncomingLight light = tesseraIncomingLight(
+        lightRecords, listed.index, listed.index < frame.firstDirectionalLight ? surface.position : 0);
     [branch] if (tesseraMayLight(model, light)) {
       [branch] if (tesseraMayBeShadowed(listed)) tesseraDim(light, tesseraVisibility(lights, listed));
       sum += lit(surface, model, light);
@@ -93,10 +102,12 @@ void tesseraAddLight(inout float3 sum, Surface surface, MODEL model, TesseraInco
 void tesseraAddLights(inout float3 sum, Surface surface, MODEL model, LIGHTS lights) {
   uint i;
   [loop] for (i = frame.firstDirectionalLight; i < frame.endOfLights; ++i) {
-    tesseraAddLight(sum, surface, model, tesseraIncomingLight(lightRecords, i, i < frame.firstGlobalPoint ? 0 : surface.position));
+    tesseraAddLight(sum, surface, model,
+                    tesseraIncomingLight(lightRecords, i, i < frame.firstGlobalPoint ? 0 : surface.position));
   }
   [loop] for (i = 0; i < lights.count; ++i) {
-    tesseraAddLight(sum, surface, model, tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
+    tesseraAddLight(sum, surface, model,
+                    tesseraIncomingLight(lightRecords, tesseraLightIndex(lights, i), surface.position));
   }
 }
 
@@ -110,7 +121,7 @@ float3 radiance(Surface surface, LIGHTS lights) {
 #endif
 #ifdef CUSTOM_RESPONSE
   [branch] if (frame.environmentScale > 0) sum += customAmbient(surface);
-#elif AMBIENT
+#elif TESSERA_AMBIENT
   [branch] if (frame.environmentScale > 0) sum += ambient(surface);
 #endif
   tesseraAddLights(sum, surface, PREPARE_MODEL(surface), lights);
@@ -120,7 +131,7 @@ float3 radiance(Surface surface, LIGHTS lights) {
 // The views other than the lit one. The finishing pass gives them their colours.
 float3 diagnostic(Surface surface, LIGHTS lights) {
   const float relief = abs(dot(surface.normal, surface.toViewer));
-  const float count = lights.count + (SHADOWS ? 0 : frame.endOfLights - frame.firstDirectionalLight);
+  const float count = lights.count + (TESSERA_SHADOW_CODE ? 0 : frame.endOfLights - frame.firstDirectionalLight);
   return frame.show == showLights    ? float3(min(count, 65504), relief, 0)
          : frame.show == showDepth   ? dot(surface.position, frame.forward)
          : frame.show == showNormals ? 0.5 * surface.normal + 0.5

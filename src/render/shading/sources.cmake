@@ -27,7 +27,7 @@ foreach(tier RANGE 1 4)
           set(strict STRICT)
         endif()
         tessera_shader(tessera_renderer ${name} shading/shade.hlsl ps main
-          TIER=${tier} TRANSPARENT=${transparent} AMBIENT=${ambient} SHADOWS=${shadows} ${strict})
+          TIER=${tier} TRANSPARENT=${transparent} TESSERA_AMBIENT=${ambient} TESSERA_SHADOW_CODE=${shadows} ${strict})
         string(APPEND includes "#include \"shaders/${name}.hpp\"\n")
         string(APPEND variants " {{${tier}, ${transparent}, ${ambient}, ${shadows}}, shaders::${name}},")
       endforeach()

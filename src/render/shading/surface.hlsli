@@ -86,7 +86,7 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
   surface.emissive = materialRow(input, rowEmissive).rgb * SAMPLE_TEXTURE(input, emissive).rgb;
   surface.occlusion = 1;
 
-#if AMBIENT
+#if TESSERA_AMBIENT
   [branch] if (TIER == 4 || frame.environmentScale > 0) {
     surface.occlusion = lerp(1, SAMPLE_TEXTURE(input, occlusion).r, factors.w);
   }

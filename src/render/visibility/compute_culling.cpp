@@ -212,8 +212,7 @@ void ComputeCulling::buildPyramid(gpu::Context& context, gpu::Timer& timer, Targ
 void ComputeCulling::cullTriangles(gpu::Context& context, gpu::Timer& timer, const DrawList& draws,
                                    const DepthPyramid* pyramid) {
   if (!cullsTriangles_ || !draws.hasTriangleWork) return;
-  const std::optional<TriangleBuffers> buffers =
-      gpuScene_.meshes.triangleBuffers(context, poolIndices_);
+  const std::optional<TriangleBuffers> buffers = gpuScene_.meshes.triangleBuffers(context, poolIndices_);
   if (!buffers) return;
   triangles_.cull(context.list(), context.clock(), view_, draws, *buffers, pyramid);
   timer.lap(context, "cull_triangles");
