@@ -57,9 +57,6 @@ double leanSquaredOf(const CasterGeometry& geometry, std::uint32_t place) {
   const auto position = [&](std::size_t corner) { return inDoubles(vectorAt(geometry.positions, vertices[corner])); };
   const Double3 face = cross(position(1) - position(0), position(2) - position(0));
   double least = dot(face, face);
-  // A sliver, as at a sphere's pole, faces wherever rounding turned it.
-  const double span = std::max(largest(position(1) - position(0)), largest(position(2) - position(0)));
-  if (largest(face) <= 1e-5 * span * span) return 0.0;
   for (const std::uint32_t vertex : vertices) {
     const double along = dot(face, inDoubles(vectorAt(geometry.normals, vertex)));
     least = std::min(least, along * along);

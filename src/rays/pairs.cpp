@@ -4,6 +4,7 @@
 
 #include "rays/chunks.hpp"
 #include "rays/geometry.hpp"
+#include "tessera/rays/caster_layout.h"
 
 namespace tessera::rays {
 namespace {
@@ -28,6 +29,15 @@ std::array<Float3, 3> positionsOf(const CasterGeometry& geometry, std::uint32_t 
   return {vectorAt(geometry.positions, a), vectorAt(geometry.positions, b), vectorAt(geometry.positions, c)};
 }
 
+// Narrower than rounding, as at a sphere's pole, so it faces either way. Its neighbours' rims cover it.
+bool isSliver(const CasterGeometry& geometry, std::uint32_t triangle) {
+  const auto [a, b, c] = positionsOf(geometry, 3 * triangle);
+  const Double3 toB = inDoubles(b) - inDoubles(a);
+  const Double3 toC = inDoubles(c) - inDoubles(a);
+  const double span = std::max(largest(toB), largest(toC));
+  return largest(cross(toB, toC)) <= hlsl::tesseraTriangleRounding / 2 * span * span;
+}
+
 // For meshes in which each triangle has vertices of its own.
 std::optional<Pair> joinedByPosition(const CasterGeometry& geometry, std::uint32_t first) {
   return joined(first, positionsOf(geometry, 3 * first), first + 1, positionsOf(geometry, 3 * first + 3));
@@ -37,13 +47,14 @@ void pairRun(const CasterGeometry& geometry, std::uint32_t begin, std::uint32_t 
   const auto verticesOf = [&](std::uint32_t triangle) { return triangleFrom(geometry.indices, 3 * triangle); };
   std::uint32_t taken = 0;  // a bit for each triangle from the present one on
   for (std::uint32_t first = begin; first < end; ++first, taken >>= 1U) {
-    if ((taken & 1U) != 0) continue;
+    if ((taken & 1U) != 0 || isSliver(geometry, first)) continue;
     const std::array<std::uint32_t, 3> vertices = verticesOf(first);
     std::optional<Pair> pair;
     for (std::uint32_t ahead = 1; !pair && ahead <= trianglesSearched && first + ahead < end; ++ahead) {
       if ((taken >> ahead & 1U) == 0) pair = joined(first, vertices, first + ahead, verticesOf(first + ahead));
     }
     if (!pair && first + 1 < end && (taken & 2U) == 0) pair = joinedByPosition(geometry, first);
+    if (pair && isSliver(geometry, pair->second / 3)) pair.reset();
     pairs.push_back(pair.value_or(Pair{3 * first, 3 * first}));
     taken |= 1U << (pairs.back().second / 3 - first);
   }

@@ -28,7 +28,8 @@ inline std::array<std::uint32_t, 3> triangleFrom(std::span<const std::uint32_t> 
   return {indices[place], indices[turn == 2 ? place - 2 : place + 1], indices[turn == 0 ? place + 2 : place - 1]};
 }
 
-/// The last bits of a ray's result depend on the pairs, so they depend on nothing but the geometry.
+/// Leaves out those with no area. The last bits of a ray's result depend on the pairs, so they depend on nothing but
+/// the geometry.
 std::vector<Pair> pairTriangles(const CasterGeometry& geometry, const ParallelFor& threads);
 
 }  // namespace tessera::rays
