@@ -23,18 +23,6 @@
 #include "shaders/traceBeams.hpp"
 #include "shaders/traceRays.hpp"
 
-#include <cstdio>
-namespace tessera {
-inline std::function<void(const char*)> debugLap;
-}
-#define LAP(x)     \
-  context_.list(); \
-  if (debugLap && trace_.bandCount <= 8) debugLap(x)
-#define DUMP(c)                                 \
-  if (getenv("DUMP") && result.frame) {         \
-    for (auto v : c) fprintf(stderr, "%u ", v); \
-    fprintf(stderr, "\n");                      \
-  }
 namespace tessera {
 namespace {
 
@@ -146,7 +134,6 @@ class ShadowTracer::Passes {
     }
     context_.dispatch(boundPatches_, constants, {float4s(transparentNearnesses_)},
                       {uints(patches_), float4s(bounds_), uints(counters_)}, inRows(blockCount()), {casters, grid});
-    LAP("bound");
     for (trace_.band = 0; trace_.band < trace_.bandCount; ++trace_.band) traceBand(casters, grid);
     readback_.record(context_, counters_);
 
@@ -172,7 +159,6 @@ class ShadowTracer::Passes {
     result.beams = counters[hlsl::counterBeams];
     result.rays = twoWordsAt(counters, hlsl::counterRays);
     result.poolRanOut = counters[hlsl::counterRanOut] == 1;
-    DUMP(counters);
     return result;
   }
 
@@ -189,21 +175,17 @@ class ShadowTracer::Passes {
       context_.dispatch(
           draftLists_, constants, {uint4s(patches_), uints(trace_.hidden.sets != 0 ? survey_->words : receivers_)},
           {uints(draftRecords_), uints(drafts_), uints(draftShadows_), uints(counters_)}, blocks, {casters, grid});
-      LAP("list");
       context_.dispatch(traceBeams_, constants, {float4s(bounds_)},
                         {uints(draftShadows_), uints(jobs_), uints(candidates_), uints(counters_)}, {trace_.beamGroups},
                         {casters});
-      LAP("beams");
       context_.dispatch(settleSamples_, constants,
                         {uints(candidates_), uints(patches_), float4s(transparentNearnesses_), float4s(bounds_)},
                         {uints(draftShadows_), uints(jobs_), uints(queue_), uints(counters_)}, {trace_.settleGroups},
                         {casters});
-      LAP("packets");
       context_.dispatch(
           traceRays_, constants,
           {uints(queue_), uints(jobs_), uints(candidates_), uints(patches_), float4s(transparentNearnesses_)},
           {uints(draftShadows_), uints(lists_), uints(counters_)}, {trace_.rayGroups}, {casters});
-      LAP("rays");
     }
     context_.dispatch(finishLists_, constants,
                       {uints(draftRecords_), uints(drafts_), uint4s(draftShadows_), float4s(bounds_)},

@@ -2,9 +2,6 @@
 
 #include "render/watchdog.hpp"
 
-namespace tessera {
-inline std::function<void(const char*)> debugLap;
-}
 namespace tessera::render {
 namespace {
 
@@ -102,7 +99,6 @@ void Frame::redrawDepth(const FrameRequest& request, const FrameView& view) {
 
 LightLists Frame::listLights(const FrameView& view, const FrameView& culling, const RenderSettings& settings) {
   if (!shadows_.active()) return {cullLights(view, culling, settings, {}), std::nullopt};
-  debugLap = [&](const char* name) { timer_.lap(context_, name); };
   const bool transparent = visibility_.mayHave(DrawSet::transparent);
   const std::span<const Box> boxes = visibility_.transparentBoxes();
   const double layers =

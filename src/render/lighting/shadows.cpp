@@ -19,7 +19,6 @@ void Shadows::update(const FrameClock& clock, const Scene& scene, const FrameVie
   if (!casters_) casters_ = std::make_unique<SceneCasters>(scene);
   casters_->update(scene);
   load_ = estimateLightLoad(scene, *casters_, view, settings.lightCutoffLux);
-  if (getenv("DUMP")) fprintf(stderr, "load %g %g\n", load_->reaching, load_->seen);
 }
 
 ShadowReceivers Shadows::begin(gpu::Context& context, const FrameView& view, Targets& targets, GpuLights& lights,
@@ -36,7 +35,7 @@ ShadowReceivers Shadows::begin(gpu::Context& context, const FrameView& view, Tar
 }
 
 HiddenLights Shadows::findHidden(gpu::Context& context) {
-  if (getenv("SURVEY") ? atoi(getenv("SURVEY")) == 0 : load_->casting < lightsWorthASurvey) return {};
+  if (load_->casting < lightsWorthASurvey) return {};
   return tracer_->findHidden(context.list());
 }
 
