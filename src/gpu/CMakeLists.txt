@@ -26,7 +26,7 @@ if(WIN32)
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${dxc_files} "$<TARGET_FILE_DIR:tessera_embed_shader>" VERBATIM)
   set(tessera_dxc_files ${dxc_files} PARENT_SCOPE)
 else()
-  target_sources(tessera_shader_compiler PRIVATE shader_compiler_vkd3d.cpp)
+  target_sources(tessera_shader_compiler PRIVATE bytecode_vkd3d.cpp shader_compiler_vkd3d.cpp)
   target_sources(tessera_gpu PRIVATE platform_vkd3d.cpp vulkan_drivers.cpp vulkan_faults.cpp)
   # CMake puts link directories on a program's run path, where the CPU driver is then found.
   target_link_directories(tessera_gpu INTERFACE

@@ -1,17 +1,14 @@
 // vkd3d's HLSL compiler, for shader model 5.1.
 #include <vkd3d_shader.h>
 
-#include <algorithm>
-#include <array>
 #include <charconv>
-#include <cstring>
 #include <deque>
 #include <exception>
-#include <span>
 #include <sstream>
 #include <tessera/error.hpp>
 #include <utility>
 
+#include "gpu/bytecode_vkd3d.hpp"
 #include "gpu/shader_compiler.hpp"
 
 namespace tessera::gpu {
@@ -172,45 +169,12 @@ std::string withTruePlaces(const ShaderRequest& request, const std::string& log)
   return corrected;
 }
 
-// Sets the bits that `precise` stands for, which vkd3d's compiler leaves out and its runtime honours.
-void markPrecise(std::span<std::uint32_t> program) {
-  constexpr std::array<std::uint32_t, 7> arithmetic{0, 14, 15, 16, 17, 50, 56};  // add, div, dp2 to dp4, mad, mul
-  constexpr std::uint32_t customData = 53;
-  for (std::size_t at = 2; at < program.size();) {
-    const std::uint32_t opcode = program[at] & 0x7FFU;
-    if (std::ranges::count(arithmetic, opcode) != 0) program[at] |= 0xFU << 19U;
-    at += opcode == customData ? program[at + 1] : (program[at] >> 24U) & 0x7FU;
-  }
-}
-
-std::string madeStrict(const std::string& container) {
-  const vkd3d_shader_code loose{container.data(), container.size()};
-  vkd3d_shader_dxbc_desc parts{};
-  if (vkd3d_shader_parse_dxbc(&loose, 0, &parts, nullptr) < 0) throw Error("vkd3d cannot read its own bytecode");
-  std::vector<std::uint32_t> program;
-  for (vkd3d_shader_dxbc_section_desc& section : std::span(parts.sections, parts.section_count)) {
-    if (std::memcmp(&section.tag, "SHEX", 4) != 0) continue;
-    program.resize(section.data.size / 4);
-    std::memcpy(program.data(), section.data.code, section.data.size);
-    markPrecise(program);
-    section.data.code = program.data();
-  }
-  vkd3d_shader_code code{};
-  const int status = vkd3d_shader_serialize_dxbc(parts.section_count, parts.sections, &code, nullptr);
-  std::string strict(static_cast<const char*>(code.code), code.size);
-  vkd3d_shader_free_shader_code(&code);
-  vkd3d_shader_free_dxbc(&parts);
-  if (status < 0) throw std::bad_alloc();
-  return strict;
-}
-
 }  // namespace
 
 std::vector<std::uint8_t> compileShader(const ShaderRequest& request) {
   Includes includes{request, false};
-  Result result = run(vkd3d_shader_compile, includes);
-  if (result.succeeded && request.strict) result.code = madeStrict(result.code);
-  if (result.succeeded) return {result.code.begin(), result.code.end()};
+  const Result result = run(vkd3d_shader_compile, includes);
+  if (result.succeeded) return mendedBytecode(result.code, request.strict);
   throw Error(result.log.empty() ? request.source.name + ": the shader does not compile"
                                  : withTruePlaces(request, result.log));
 }

@@ -263,8 +263,8 @@ void workThroughItems(inout Pixel pixel, Beam beam, uint own, uint thread, uint 
   const uint own = lane >> jobShift;
   const uint thread = lane - (own << jobShift);
   const uint end = counters[counterJobs];
-  [loop] for (uint first = group * (SETTLE_THREADS >> jobShift); first < end;
-              first += trace.settleGroups * (SETTLE_THREADS >> jobShift)) {
+  [loop] for (uint first = group * (uint(SETTLE_THREADS) >> jobShift); first < end;
+              first += trace.settleGroups * (uint(SETTLE_THREADS) >> jobShift)) {
     clearShared(lane);
     GroupMemoryBarrierWithGroupSync();
 

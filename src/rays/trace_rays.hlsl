@@ -82,7 +82,7 @@ void finish(uint job, uint own) {
 
 [numthreads(TRACER_THREADS, 1, 1)] void main(uint group : SV_GroupID, uint lane : SV_GroupIndex) {
   const uint jobShift = 4 + tesseraShadows.sampleShift;  // from a sample to its job
-  const uint jobCount = GROUP_SAMPLES >> jobShift;
+  const uint jobCount = uint(GROUP_SAMPLES) >> jobShift;
   const uint end = counters[counterQueued];
   uint traced = 0;
   [loop] for (uint first = group * jobCount; first < end; first += trace.rayGroups * jobCount) {

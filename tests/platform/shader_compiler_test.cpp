@@ -20,6 +20,15 @@ TEST(ShaderCompiler, WhatTheIncludeFinderThrowsReachesTheCaller) {
               ThrowsMessage<std::domain_error>(HasSubstr("refused")));
 }
 
+TEST(ShaderCompiler, StrictReachesTheBytecode) {
+  gpu::ShaderRequest request{
+      {"sum", "float4 main(float4 a : A) : SV_Target { return a.x * a.y + a.z; }"}, "ps", "main"};
+  const std::vector<std::uint8_t> loose = gpu::compileShader(request);
+  EXPECT_EQ(gpu::compileShader(request), loose);
+  request.strict = true;
+  EXPECT_NE(gpu::compileShader(request), loose);
+}
+
 TEST(ShaderCompiler, NamesThatLookLikeItsLineMarkersDoNotMoveAnError) {
   const gpu::ShaderSource source{"names", R"(static float tesseraLine_
     ;
