@@ -5,10 +5,10 @@
 #define SIEVE_THREADS 256
 
 groupshared uint listFirsts[BLOCK_PATCHES];
-// These three are counts at first, and then the sums of all counts before. The last of each is the total.
+// These three are counts at first, and then the sums of all counts before. The first two end in the total.
 groupshared uint listStarts[BLOCK_PATCHES + 1];
 groupshared uint keptStarts[BLOCK_PATCHES + 1];
-groupshared uint threadStarts[SIEVE_THREADS + 1];
+groupshared uint threadStarts[SIEVE_THREADS];
 
 #define SUM_UP(counts, last)                                 \
   {                                                          \
@@ -31,6 +31,10 @@ struct Share {
   uint own;  // the last entry's patch in the block
 };
 
+uint entriesForEachThread() {
+  return max((listStarts[BLOCK_PATCHES] + SIEVE_THREADS - 1) / SIEVE_THREADS, 4);
+}
+
 // `list` is the first entry and the length, in the threads that stand for a patch. All threads must come here.
 Share shareOut(uint lane, uint2 list) {
   [branch] if (lane < BLOCK_PATCHES) {
@@ -41,7 +45,7 @@ Share shareOut(uint lane, uint2 list) {
   GroupMemoryBarrierWithGroupSync();
   [branch] if (lane == 0) SUM_UP(listStarts, BLOCK_PATCHES) GroupMemoryBarrierWithGroupSync();
   const uint total = listStarts[BLOCK_PATCHES];
-  const uint each = (total + SIEVE_THREADS - 1) / SIEVE_THREADS;
+  const uint each = entriesForEachThread();
   Share share = {min(lane * each, total), min(lane * each + each, total), 0};
   [loop] for (uint stride = share.next < share.end ? BLOCK_PATCHES / 2 : 0; stride != 0; stride /= 2) {
     share.own += listStarts[share.own + stride] <= share.next ? stride : 0;
@@ -66,7 +70,8 @@ void countKept(Share share, inout uint kept) {
 void sumUpKept(uint lane, uint kept) {
   threadStarts[lane] = kept;
   GroupMemoryBarrierWithGroupSync();
-  [branch] if (lane == 0 && listStarts[BLOCK_PATCHES] != 0) SUM_UP(threadStarts, SIEVE_THREADS)[branch] if (lane == 0)
+  const uint last = min(listStarts[BLOCK_PATCHES] / entriesForEachThread(), SIEVE_THREADS - 1);
+  [branch] if (lane == 0) SUM_UP(threadStarts, last)[branch] if (lane == 0)
       SUM_UP(keptStarts, BLOCK_PATCHES)
 }
 
