@@ -20,7 +20,7 @@ RWBuffer<uint> counters : register(u3);
 
 #define MOST_JOBS (SETTLE_THREADS / 16)
 // Among more nodes and pairs than this, single rays meet fewer.
-#define MOST_ITEMS 40
+#define MOST_ITEMS 32
 
 groupshared uint2 items[MOST_JOBS * MOST_ITEMS];  // a space and a link
 groupshared Blocker blockers[SETTLE_THREADS];

@@ -2,7 +2,7 @@
 // A few lists may be thousands long, so its threads share the entries evenly.
 #include "patches.hlsli"
 
-#define SIEVE_THREADS 256
+#define SIEVE_THREADS 512
 
 groupshared uint listFirsts[BLOCK_PATCHES];
 // These three are counts at first, and then the sums of all counts before. The first two end in the total.

@@ -5,7 +5,7 @@
 #include "jobs.hlsli"
 
 #define MOST_CANDIDATES 31
-#define BEAM_STEPS 96
+#define BEAM_STEPS 80
 
 groupshared uint kept[MOST_CANDIDATES * TRACER_THREADS];
 static uint ownLane;

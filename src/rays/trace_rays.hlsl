@@ -18,7 +18,7 @@ RWBuffer<uint> counters : register(u2);
 #include "tessera/rays/ray.hlsli"
 
 // The samples of a group's jobs, open or not.
-#define GROUP_SAMPLES 256
+#define GROUP_SAMPLES 512
 
 groupshared uint rays[GROUP_SAMPLES];   // the open ones among them
 groupshared uint tints[GROUP_SAMPLES];  // by sample

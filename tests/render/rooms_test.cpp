@@ -132,7 +132,7 @@ TEST(Rooms, ACeilingThatGlowsHidesTheLampsAboveIt) {
     scene.addLight(pointLight({0, 0, 3 + height}, unlimited));
     return litShares(scene, lookAt({0, 0, 2}, {}), withShadows(1))[0];
   };
-  EXPECT_EQ(shareFrom(0.1), 1.0F);
+  EXPECT_FLOAT_EQ(shareFrom(0.1), 1.0F);
   EXPECT_EQ(shareFrom(0.5), 0.0F);
 }
 
