@@ -78,7 +78,8 @@ void tesseraTakeList(inout TesseraVisibleLights lights, uint2 record) {
 uint tesseraOwnSamples(uint2 pixel, float3 plane, float lowestOfNearer, out uint farther) {
   const float4 first = tesseraNearnesses.Load(int4(pixel, 0, 0));
   uint own = 1;
-  farther = first.x >= lowestOfNearer ? 0 : 1;
+  // A helper lane may lie on the sky, which belongs to neither cluster.
+  farther = first.x < lowestOfNearer && first.x > tesseraShadows.farNearness ? 1 : 0;
   [branch] if (tesseraShadows.samples > 1) {
     const float4 firstGaps =
         abs(first - tesseraNearnessesOn(plane, tesseraShadows.firstSamplesX, tesseraShadows.firstSamplesY));

@@ -71,8 +71,7 @@ void sumUpKept(uint lane, uint kept) {
   threadStarts[lane] = kept;
   GroupMemoryBarrierWithGroupSync();
   const uint last = min(listStarts[BLOCK_PATCHES] / entriesForEachThread(), SIEVE_THREADS - 1);
-  [branch] if (lane == 0) SUM_UP(threadStarts, last)[branch] if (lane == 0)
-      SUM_UP(keptStarts, BLOCK_PATCHES)
+  [branch] if (lane == 0) SUM_UP(threadStarts, last)[branch] if (lane == 0) SUM_UP(keptStarts, BLOCK_PATCHES)
 }
 
 uint unitsFor(uint count) {

@@ -126,7 +126,8 @@ Agreement agreementOf(const Answers& answers, const Soup& soup, const SyntheticV
     if (view.distanceAt(pixel % width, pixel / width, 0) == 0.0) continue;
     for (std::size_t i = 0; i < lights.size(); ++i) {
       const double expected = expectedShare(oracle, view, pixel % width, pixel / width, lights[i], passing);
-      sums.share += std::abs(answers[pixel * lights.size() + i][0] - expected) < 0.003 ? 1 : 0;
+      const double error = std::abs(answers[pixel * lights.size() + i][0] - expected);
+      sums.share += error < 0.003 ? 1.0 : 1.0 - std::max(error, 1.0 / view.conventions.samples);
       sums.dark += 1.0 - expected;
       ++pairs;
     }

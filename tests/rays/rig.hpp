@@ -48,7 +48,7 @@ Soup randomSoup(const SyntheticView& view, Random& random, std::uint32_t instanc
 testing::AssertionResult sameVisibility(const Answers& actual, const Answers& expected);
 
 struct Agreement {
-  double share = 0.0;  ///< Of the pairs of pixel and light.
+  double share = 0.0;  ///< Of the pairs of sample and light.
   double dark = 0.0;   ///< The share that the oracle finds shadowed.
 };
 /// `passing` has the share of red that each surface lets through. Looks at some pixels only.

@@ -37,6 +37,7 @@ TEST_F(ShadowTracing, EverySampleSeesWhatARayDoesUnderAnyConventions) {
     // A ray starts off its sample by the depth's precision, and these casters pass through the samples' surfaces.
     EXPECT_GT(agreement.share, conventions.format == DXGI_FORMAT_D16_UNORM ? 0.98 : 0.99);
     EXPECT_GT(agreement.dark, 0.05);
+    EXPECT_GE(std::ranges::min(answers)[0], 0.0F);
     EXPECT_TRUE(sameVisibility(answers, rig.trace(casters, view, lights, {.everyRay = true})));
     EXPECT_TRUE(sameVisibility(answers, rig.trace(casters, view, lights, {.survey = false, .lightsInBuffer = true})));
   }
