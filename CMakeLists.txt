@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tessera VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Forward+ lighting and same-frame GPU occlusion culling for Direct3D 12")
 

@@ -1,7 +1,7 @@
 # Links Tessera's installed programs again, from their object files, with a vkd3d of your own:
 #   cmake -S PREFIX/lib/tessera/relink -B relinked -DCMAKE_PREFIX_PATH=MY_VKD3D && cmake --build relinked
 # The results can replace those in PREFIX/bin.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tessera_relink LANGUAGES CXX)
 find_package(tessera REQUIRED PATHS "${PROJECT_SOURCE_DIR}/../../cmake/tessera" NO_DEFAULT_PATH)
 set(CMAKE_BUILD_RPATH "$ORIGIN/../lib/tessera")

@@ -1,6 +1,13 @@
 # What all of Tessera's own targets have in common.
 include(Utf8)
 
+# Debian's MinGW, with which the Windows build is tested, is older.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT MINGW AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Tessera needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+# There are no modules, and looking for them would preprocess every file twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
 function(tessera_warn target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${TESSERA_WERROR})
   if(MSVC)
@@ -13,7 +20,7 @@ endfunction()
 
 # The language level, the warnings, and the private include paths.
 function(tessera_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_include_directories(${target} PRIVATE
     "${tessera_SOURCE_DIR}/src" "${tessera_SOURCE_DIR}/shaders" "${tessera_BINARY_DIR}/generated")
   # vkd3d's headers use GNU's typeof.

@@ -1,7 +1,8 @@
 # Builds against an installed Tessera:
 #   cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build/examples
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tessera_examples LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(NOT TARGET tessera::passes)
   find_package(tessera REQUIRED COMPONENTS passes OPTIONAL_COMPONENTS files)

@@ -218,9 +218,8 @@ class VulkanSwapchain final : public PlatformSwapchain {
                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                          .image = target,
                                          .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-      VK(vulkan_, vkCmdPipelineBarrier)
-      (commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1,
-       &barrier);
+      VK(vulkan_, vkCmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
+                                        nullptr, 0, nullptr, 1, &barrier);
     };
     const auto corner = [](VkExtent2D size) {
       return VkOffset3D{static_cast<std::int32_t>(size.width), static_cast<std::int32_t>(size.height), 1};
@@ -233,9 +232,8 @@ class VulkanSwapchain final : public PlatformSwapchain {
 
     checkVulkan(VK(vulkan_, vkBeginCommandBuffer)(commands, &once), "present a frame");
     transition(VK_IMAGE_LAYOUT_UNDEFINED, 0, writable, VK_ACCESS_TRANSFER_WRITE_BIT);
-    VK(vulkan_, vkCmdBlitImage)
-    (commands, source_.image.get(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target, writable, 1, &whole,
-     VK_FILTER_NEAREST);
+    VK(vulkan_, vkCmdBlitImage)(commands, source_.image.get(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target, writable,
+                                1, &whole, VK_FILTER_NEAREST);
     transition(writable, VK_ACCESS_TRANSFER_WRITE_BIT, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, 0);
     checkVulkan(VK(vulkan_, vkEndCommandBuffer)(commands), "present a frame");
   }

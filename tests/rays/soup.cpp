@@ -45,7 +45,7 @@ PlainMesh randomMesh(Random& random, std::uint32_t count, float reach, float siz
 PlainInstance randomInstance(Random& random, std::uint32_t mesh, const Point& position) {
   PlainInstance instance{mesh};
   hlsl::TesseraInstance& transform = instance.transform;
-  for (std::size_t axis = 0; hlsl::float4 * row : {&transform.rowX, &transform.rowY, &transform.rowZ}) {
+  for (std::size_t axis = 0; hlsl::float4* row : {&transform.rowX, &transform.rowY, &transform.rowZ}) {
     for (std::size_t column = 0; column < 3; ++column) (*row)[column] = random.between(-1, 1);
     (*row)[3] = static_cast<float>(position[axis++]);
   }

@@ -1,5 +1,5 @@
 # An engine that takes in the passes alone: installed, or from the git repository at URL. See scripts/test-package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(engine LANGUAGES CXX)
 
 if(URL)
