@@ -20,8 +20,8 @@ float depthConstant(const Float4x4& clipFromView);
 /// From the pixel's corner, in Direct3D's standard pattern for 1, 2, 4, 8 or 16 samples.
 std::array<float, 2> samplePosition(std::uint32_t samples, std::uint32_t index);
 
-/// A double as a float, and what that leaves over. By masking: GCC 12's vectorizer drops a conversion to float and
-/// back.
+/// A double as a float, and what that leaves over. By masking: the vectorizer of GCC 12, which is Debian's MinGW,
+/// drops a conversion to float and back.
 inline std::array<float, 2> split(double value) {
   const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & ~std::uint64_t{0x1FFFFFFF});
   return {static_cast<float>(cut), static_cast<float>(value - cut)};
