@@ -1,6 +1,5 @@
 // Microsoft's HLSL compiler, for shader model 6.0.
 #include <algorithm>
-#include <bit>
 #include <exception>
 #include <regex>
 #include <tessera/error.hpp>
@@ -16,7 +15,9 @@ template <class Interface>
 Ref<Interface> create(const GUID& type) {
   static const HMODULE library = LoadLibraryExW(L"dxcompiler.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   if (library == nullptr) throw Error("cannot load dxcompiler.dll, which belongs beside the program");
-  const auto createInstance = std::bit_cast<dxc::CreateInstance>(GetProcAddress(library, "DxcCreateInstance"));
+  // GCC lets any function pass through this type without a warning.
+  const auto address = reinterpret_cast<void (*)()>(GetProcAddress(library, "DxcCreateInstance"));
+  const auto createInstance = reinterpret_cast<dxc::CreateInstance>(address);
   Ref<Interface> object;
   if (createInstance == nullptr ||
       FAILED(createInstance(type, Interface::id, reinterpret_cast<void**>(object.put())))) {

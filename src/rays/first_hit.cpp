@@ -92,12 +92,18 @@ std::optional<double> firstHit(const CasterStore& store, const Double3& from, co
 }
 
 bool isOutdoors(const CasterStore& store, const Double3& place) {
+  constexpr double spread = 0.36;  // 20 degrees
+  const auto isWalled = [&](std::size_t axis, double sense) {
+    return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int corner) {
+      Double3 along{};
+      along[axis] = sense;
+      along[(axis + 1) % 3] = corner % 2 == 0 ? spread : -spread;
+      along[(axis + 2) % 3] = corner / 2 == 0 ? spread : -spread;
+      return firstHit(store, place, along, 1e30, Casters::Hits::visible).has_value();
+    });
+  };
   int walls = 0;
-  for (std::size_t side = 0; side < 6; ++side) {
-    Double3 along{};
-    along[side / 2] = side % 2 == 0 ? 1.0 : -1.0;
-    walls += firstHit(store, place, along, 1e30, Casters::Hits::visible) ? 1 : 0;
-  }
+  for (std::size_t axis = 0; axis < 3; ++axis) walls += (isWalled(axis, 1.0) ? 1 : 0) + (isWalled(axis, -1.0) ? 1 : 0);
   return walls <= 2;
 }
 

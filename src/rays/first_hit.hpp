@@ -11,7 +11,7 @@ namespace tessera::rays {
 std::optional<double> firstHit(const CasterStore& store, const Double3& from, const Double3& along, double end,
                                Casters::Hits hits);
 
-/// Whether it sees a surface in no more than two of the axes' six directions, such as the ground and a house.
+/// Whether surfaces fill its view in no more than two of the axes' six directions, as the ground and a house may.
 bool isOutdoors(const CasterStore& store, const Double3& place);
 
 }  // namespace tessera::rays

@@ -12,8 +12,8 @@ namespace tessera::rays {
 
 class Surfaces {
  public:
-  /// No texels remove the texture.
-  void setTexture(std::uint32_t id, std::uint32_t width, std::uint32_t height, std::span<const std::uint8_t> texels);
+  /// No bytes remove the texture.
+  void setTexture(std::uint32_t id, std::uint32_t width, std::uint32_t height, std::span<const std::uint8_t> bytes);
   void set(std::uint32_t id, const CasterSurface& surface);
   /// Makes sure that there is a surface with this id.
   void reach(std::uint32_t id);

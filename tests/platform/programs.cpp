@@ -46,7 +46,7 @@ ProgramTest::Outcome ProgramTest::run(const std::string& program, const std::vec
       L"\"\"" + fromUtf8(program).make_preferred().wstring() + L'"' + fromUtf8(rest).wstring() + L'"';
   const int status = _wsystem(command.c_str());
 #else
-  const int status = std::system(('"' + program + '"' + rest).c_str());
+  const int status = std::system(('"' + program + '"' + rest).c_str());  // NOLINT(bugprone-command-processor)
 #endif
   return {status == 0, read("output.txt")};
 }

@@ -79,8 +79,8 @@ std::optional<Embree::Hit> Embree::first(const Ray& ray, double end, bool cullsB
     const glm::dvec3 normal = glm::normalize(glm::dvec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z));
     const bool clockwise = glm::dot(normal, ray.direction) > 0.0;
     const bool back = clockwise != (glm::determinant(object.worldFromObject.linear) < 0.0F);
-    if (!(cullsBacks && back && !material.doubleSided) &&
-        !isCutAway(material, scene_.meshes()[object.mesh], query.hit)) {
+    const bool culled = cullsBacks && back && !material.doubleSided;
+    if (!culled && !isCutAway(material, scene_.meshes()[object.mesh], query.hit)) {
       return Hit{ray.origin + double{query.ray.tfar} * ray.direction, clockwise ? -normal : normal};
     }
     start = query.ray.tfar * 1.000001F + 1e-7F;

@@ -97,6 +97,12 @@ TEST(Rooms, ADollsHouseIsLitThroughTheWallsThatTheCameraLooksThrough) {
   const auto shareOfSun = [](const Material& material, const Camera& camera) {
     Scene scene;
     addRoom(scene, scene.addMesh(quad()), scene.addMaterial(material), {});
+    // Small things all around do not make it indoors.
+    for (int side = 0; side < 4; ++side) {
+      glm::dvec3 away(0.0);
+      away[side / 2 * 2] = side % 2 == 0 ? 20.0 : -20.0;
+      scene.addObject(scene.addMesh(cube()), scene.addMaterial(material), placed(camera.position + away));
+    }
     scene.addLight(sun({0.0F, -1.0F, 0.0F}));
     return litShares(scene, camera, withShadows(9))[4 * 9 + 4];
   };
@@ -141,14 +147,15 @@ TEST(Rooms, AMeshThatIsInsideOutIsLitButAnOpenOneCasts) {
   std::ranges::reverse(ball.indices);
   for (glm::vec3& normal : ball.normals) normal = -normal;
   const Camera camera = lookAt({0, 0, 6}, {}, 0.4F);
-  const auto sharesIn = [&](const Mesh& mesh) {
+  const auto sharesIn = [&](const Mesh& mesh, const Light& light = sun({0.5F, 0.0F, -1.0F})) {
     Scene scene;
     scene.addObject(scene.addMesh(mesh), scene.addMaterial(dielectric()));
-    scene.addLight(sun({0.5F, 0.0F, -1.0F}));
+    scene.addLight(light);
     return litShares(scene, camera, withShadows());
   };
   EXPECT_GT(countBetween(sharesIn(ball), 0.999F, 1.001F), 4000U);
   EXPECT_EQ(dimmedOnBall(sharesIn(ball), camera), 0U);
+  EXPECT_EQ(dimmedOnBall(sharesIn(ball, pointLight({0.3, 0.0, 1.1}, unlimited)), camera), 0U);
   ball.indices.resize(ball.indices.size() - std::size_t{3} * 200);
   EXPECT_GT(dimmedOnBall(sharesIn(ball), camera), 100U);
 }

@@ -85,12 +85,12 @@ TesseraFace tesseraFaceOf(float3 a, float3 b, float3 c, float4 light) {
 
 // A light is often placed just behind the panel or lens that stands for it. But a ceiling that glows does not hold
 // the lamps of the storey above.
-bool tesseraHolds(float3 centre, float3 halfSize, float4 light) {
+bool tesseraHolds(float3 centre, float3 halfSize, float4 light, bool generous) {
   const float scale = tesseraScaleFor(tesseraLargest(halfSize));
   precise float3 beyond = max(abs(light.xyz - centre) - halfSize, 0) * scale;
   const float sizeSquared = tesseraDot(halfSize * scale, halfSize * scale);
   precise float marginSquared = clamp(0.0625 * scale * scale, 0.0001 * sizeSquared, 0.04 * sizeSquared);
-  return light.w != 0 && tesseraDot(beyond, beyond) <= marginSquared;
+  return light.w != 0 && tesseraDot(beyond, beyond) <= (generous ? marginSquared : 0);
 }
 
 // A light shines out of the glowing thing that holds it. And it shines in through the back of a one-sided surface
@@ -110,7 +110,7 @@ bool tesseraLetsThrough(TesseraPlacing placing, uint flags, uint link, TesseraFa
           face.cameraWithLight && tesseraDot(face.normal, tesseraTowards(tesseraShadows.eye, face.corner)) > 0;
       const bool open = insideOut ? lookedThrough || tesseraLeanOf(placing, link) != 0
                                   : lookedThrough && tesseraShadows.eyeIsOutdoors != 0;
-      through = tesseraHolds(centre, asfloat(size.xyz), light)
+      through = tesseraHolds(centre, asfloat(size.xyz), light, glows || !insideOut)
                     ? glows
                     : open && !holdsCamera && (flags & tesseraSurfaceOneSided) != 0;
     }

@@ -29,7 +29,7 @@ class SceneCasters {
     bool stale = false;
   };
 
-  [[nodiscard]] bool casts(const Scene& scene, std::uint32_t object) const;
+  [[nodiscard]] bool casts(const Scene& scene, std::uint32_t slot) const;
   void followMesh(const Scene& scene, std::uint32_t slot);
   void makeStale(std::uint32_t slot);
   void buildStale(const Scene& scene);
