@@ -39,7 +39,8 @@ float3 tesseraTransformVector(TesseraInstance instance, float3 v) {
 // The large parts cancel exactly before the small ones are added.
 float3 tesseraRelativePosition(TesseraInstance instance, float3 position, float3 origin, float3 originRemainder) {
   const float3 translation = float3(instance.rowX.w, instance.rowY.w, instance.rowZ.w);
-  return tesseraTransformVector(instance, position) + ((translation - origin) + (instance.remainder - originRemainder));
+  precise float3 offset = (translation - origin) + (instance.remainder - originRemainder);
+  return tesseraTransformVector(instance, position) + offset;
 }
 
 #endif

@@ -29,8 +29,4 @@ std::string pathText(const std::filesystem::path& path) {
   return printable({reinterpret_cast<const char*>(text.data()), text.size()});
 }
 
-void throwError(fmt::string_view format, fmt::format_args arguments) {
-  throw Error(fmt::vformat(format, arguments));
-}
-
 }  // namespace tessera::files

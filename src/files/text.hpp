@@ -1,7 +1,7 @@
 // Messages: one line, in which text from a file stays text.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <new>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tessera/error.hpp>
 #include <tessera/text.hpp>
+#include <utility>
 
 namespace tessera::files {
 
@@ -17,12 +18,10 @@ std::string quote(std::string_view name);
 /// Printable UTF-8.
 std::string pathText(const std::filesystem::path& path);
 
-[[noreturn]] void throwError(fmt::string_view format, fmt::format_args arguments);
-
 /// Throws Error with a formatted message.
 template <class... Arguments>
 [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throwError(format, fmt::make_format_args(arguments...));
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
 /// Runs `work`, and puts the file's name before whatever goes wrong.

@@ -20,9 +20,8 @@ RWBuffer<float4> records : register(u2);
 
   const bool ranged = light.range > 0;
   const bool shines = appended || ranged || (light.range == noRange && (frame.shadows != 0 || light.cosOuter >= 0));
-  const float3 position = light.range == directionalRange
-                              ? -light.direction
-                              : (place.high.xyz - frame.eye) + (place.remainder.xyz - frame.eyeRemainder);
+  precise float3 fromEye = (place.high.xyz - frame.eye) + (place.remainder.xyz - frame.eyeRemainder);
+  const float3 position = light.range == directionalRange ? -light.direction : fromEye;
   // Bright, but far enough from the end of the floats that no product overflows before a zero meets it.
   const float3 colour = shines ? min(light.colour * frame.exposure, 1e20) : 0;
   const float inverseRangeSquared = ranged ? 1 / (light.range * light.range) : 1e-36;

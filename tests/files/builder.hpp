@@ -1,7 +1,7 @@
 // Small glTF files, made by the tests themselves.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <functional>

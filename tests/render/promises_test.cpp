@@ -41,8 +41,8 @@ TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
     unculled.occlusion = Occlusion::off;
     // Now and then the reference forgets all, and is given the whole scene instead of its changes.
     if (frame % 10 == 0) radiance(Scene(), churn.camera, unculled);
-    // Eight bits come from other colour buffers, for which a short run cannot wait to compile the pipelines.
-    if (frame / 250 % 2 == 1) {
+    // Eight bits come from other colour buffers, and so from other pipelines.
+    if (frame % 100 >= 85) {
       ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
                   sharedRenderer().renderImage(churn.scene, churn.camera, unculled).get())
           << "in frame " << frame;

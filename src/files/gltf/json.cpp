@@ -210,8 +210,8 @@ std::string Json::path() const {
   return result.empty() ? "the JSON" : result.substr(1);
 }
 
-void Json::failWith(fmt::string_view format, fmt::format_args arguments) const {
-  files::fail("{}: {}", path(), fmt::vformat(format, arguments));
+void Json::failWith(std::string_view problem) const {
+  files::fail("{}: {}", path(), problem);
 }
 
 std::uint32_t JsonList::index(const Json& reference) const {

@@ -76,7 +76,7 @@ class Json {
   /// Throws Error with the path and the message.
   template <class... Arguments>
   [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
-    failWith(format, fmt::make_format_args(arguments...));
+    failWith(fmt::format(format, std::forward<Arguments>(arguments)...));
   }
 
   /// Runs `work`, whose errors name no element, and blames them on this one.
@@ -95,7 +95,7 @@ class Json {
 
   Json(const JsonDocument* document, Element element, const char* missingKey = nullptr)
       : document_(document), element_(element), missingKey_(missingKey) {}
-  [[noreturn]] void failWith(fmt::string_view format, fmt::format_args arguments) const;
+  [[noreturn]] void failWith(std::string_view problem) const;
   template <class Type>
   Type get(const char* description) const;
 
