@@ -41,5 +41,5 @@ function(tessera_add_shader target name file stage entry)
   target_include_directories(${target} PRIVATE "${arg_OUTPUT_DIRECTORY}")
 
   list(JOIN arguments "\t" line)
-  set_property(GLOBAL APPEND_STRING PROPERTY TESSERA_SHADERS "${line}\n")
+  set_property(GLOBAL APPEND_STRING PROPERTY TESSERA_SHADERS "${header}\t${line}\n")
 endfunction()

@@ -24,13 +24,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED libturbojpeg libpng libwebp draco OpenEXR)
 target_include_directories(tessera::codecs INTERFACE ${codecs_INCLUDE_DIRS})
 
-# Archives where there are any, so that the command runs on servers that have no image libraries.
+# With all that they need in turn. Debian's archives of them could not go into a host's shared library.
 list(REMOVE_ITEM codecs_STATIC_LIBRARIES m pthread)
 list(FILTER codecs_STATIC_LIBRARIES EXCLUDE REGEX "^OpenEXRUtil")
 set(tessera_codec_files "")
 foreach(name IN LISTS codecs_STATIC_LIBRARIES)
-  find_library(TESSERA_${name}_LIBRARY NAMES lib${name}.a ${name} HINTS ${codecs_STATIC_LIBRARY_DIRS} REQUIRED)
-  list(APPEND tessera_codec_files "${TESSERA_${name}_LIBRARY}")
+  find_library(tessera_${name} ${name} HINTS ${codecs_STATIC_LIBRARY_DIRS} REQUIRED NO_CACHE)
+  list(APPEND tessera_codec_files "${tessera_${name}}")
 endforeach()
 target_link_libraries(tessera::codecs INTERFACE ${tessera_codec_files})
 

@@ -46,5 +46,8 @@ function(tessera_library name)
   add_library(tessera_${name} STATIC ${ARGN})
   tessera_publish(${name})
   tessera_configure(tessera_${name})
+  # A host may be a plugin. Calls within Tessera still go straight to their targets.
+  set_target_properties(tessera_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(tessera_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_include_directories(tessera_${name} PUBLIC "$<BUILD_INTERFACE:${tessera_SOURCE_DIR}/include>")
 endfunction()

@@ -70,28 +70,38 @@ keep() {
 }
 
 provide_vkd3d() {
-    [[ ! -f $deps/vkd3d/lib/libvkd3d.a ]] || return 0
+    [[ ! -f $deps/vkd3d/lib/libtessera_vkd3d.so ]] || return 0
     ! pkg-config --atleast-version="$oldest_vkd3d" libvkd3d libvkd3d-utils || return 0
     if [[ $(os_release ID) == debian ]]; then
         unpack_vkd3d
     else
         compile_vkd3d
     fi
+    link_vkd3d
     keep vkd3d
 }
 
 unpack_vkd3d() {
     say "fetching vkd3d from Debian forky into $deps/vkd3d; the system's packages stay as they are"
-    local files=$scratch/vkd3d-files archive
+    local files=$scratch/vkd3d-files
     unpack_packages "$files" forky libvkd3d-dev libvkd3d-headers
     mkdir -p "$scratch"/vkd3d/{include,lib}
     cp -r "$files/usr/include/vkd3d" "$scratch/vkd3d/include"
-    # They were built against a newer glibc, which gives its parsing functions new names.
-    for archive in "$files"/usr/lib/*/libvkd3d*.a; do
-        objcopy --redefine-sym __isoc23_strtol=strtol --redefine-sym __isoc23_strtoul=strtoul \
-            --redefine-sym __isoc23_strtoll=strtoll --redefine-sym __isoc23_strtoull=strtoull \
-            --redefine-sym __isoc23_sscanf=__isoc99_sscanf "$archive" "$scratch/vkd3d/lib/${archive##*/}"
-    done
+    cp "$files"/usr/lib/*/libvkd3d*.a "$scratch/vkd3d/lib"
+}
+
+# Makes one shared library of the three archives, under a name that no older vkd3d of the system has.
+link_vkd3d() {
+    local folder=$scratch/vkd3d/lib archive symbol renames=(--redefine-sym __isoc23_sscanf=__isoc99_sscanf)
+    # Debian's were built against a newer glibc, which gives its parsing functions new names.
+    for symbol in strtol strtoul strtoll strtoull; do renames+=(--redefine-sym "__isoc23_$symbol=$symbol"); done
+    for symbol in stdin stdout stderr program_invocation_name; do renames+=(--redefine-sym "$symbol=vkd3dCopy_$symbol"); done
+    for archive in "$folder"/*.a; do objcopy "${renames[@]}" "$archive"; done
+    "${CC:-cc}" -shared -fPIC -s -o "$folder/libtessera_vkd3d.so" "$root/scripts/vkd3d_globals.c" \
+        -Wl,-soname,libtessera_vkd3d.so,-Bsymbolic,--allow-multiple-definition,--no-undefined,-z,text \
+        -Wl,--version-script,<(echo '{ global: vkd3d_*; D3D*; local: *; };') \
+        -Wl,--whole-archive "$folder"/*.a -Wl,--no-whole-archive -lm -ldl -pthread
+    rm "$folder"/*.a
 }
 
 compile_vkd3d() {
@@ -100,7 +110,7 @@ compile_vkd3d() {
     say "building $url into $deps/vkd3d"
     mkdir -p "$source"
     curl --fail --silent --show-error --location "$url" | tar -xJ -C "$source" --strip-components=1
-    env -C "$source" ./configure --quiet --prefix=/vkd3d --libdir=/vkd3d/lib --disable-shared --enable-static \
+    env -C "$source" ./configure --quiet --prefix=/vkd3d --libdir=/vkd3d/lib --disable-shared --enable-static --with-pic \
         --disable-tests --disable-doxygen-doc --without-ncurses --without-xcb
     make -C "$source" --silent --jobs "$(nproc)" install DESTDIR="$scratch"
 }

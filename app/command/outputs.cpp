@@ -13,13 +13,14 @@ namespace fs = std::filesystem;
 void checkWritable(const fs::path& file) {
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   std::error_code ignored;
-  if (fs::is_directory(file, ignored)) throw Error(pathText(file) + ": it is a folder");
-  if (!fs::is_directory(folder, ignored)) throw Error(pathText(file) + ": there is no folder " + pathText(folder));
-  if (!mayWriteIn(folder)) throw Error(pathText(file) + ": no permission to write in " + pathText(folder));
+  if (fs::is_directory(file, ignored)) throw Error(printablePath(file) + ": it is a folder");
+  if (!fs::is_directory(folder, ignored))
+    throw Error(printablePath(file) + ": there is no folder " + printablePath(folder));
+  if (!mayWriteIn(folder)) throw Error(printablePath(file) + ": no permission to write in " + printablePath(folder));
 }
 
 [[noreturn]] void refuseOverwriting(const fs::path& output) {
-  throw UsageError(pathText(output) + ": an output may not be a file that the command also reads or writes");
+  throw UsageError(printablePath(output) + ": an output may not be a file that the command also reads or writes");
 }
 
 void checkDistinct(const fs::path& output, const fs::path& other) {

@@ -41,7 +41,7 @@ std::vector<char*> argumentVector(std::vector<std::string>& arguments) {
 Error cannotRun(const std::filesystem::path& program) {
   const int cause = errno;
   const std::string advice = cause == ENOENT ? " (it was not built, or not installed with tessera)" : "";
-  return Error{pathText(program) + ": " + std::generic_category().message(cause) + advice};
+  return Error{printablePath(program) + ": " + std::generic_category().message(cause) + advice};
 }
 
 }  // namespace

@@ -133,9 +133,10 @@ void runRender(const Options& options) {
   }
 
   session.stage().warnOfCost(rendered.last.statistics);
-  std::string files = pathText(frameFile(options, frames.front()));
+  std::string files = printablePath(frameFile(options, frames.front()));
   if (frames.size() > 1) {
-    files += " to " + pathText(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";
+    files +=
+        " to " + printablePath(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";
   }
   std::printf("%sWrote       %s\n", toText(rendered.last).c_str(), printable(files).c_str());
 }

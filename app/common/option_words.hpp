@@ -17,7 +17,7 @@ inline const Choices<Occlusion> occlusionWords = {{"auto", Occlusion::automatic}
                                                   {"off", Occlusion::off},
                                                   {"predication", Occlusion::predication},
                                                   {"indirect", Occlusion::indirect}};
-inline const Choices<bool> shadowWords = {{"on", true}, {"off", false}};
+inline const Choices<bool> switchWords = {{"on", true}, {"off", false}};
 inline const Choices<Show> showWords = {{"lit", Show::lit},
                                         {"lights", Show::lights},
                                         {"occlusion", Show::occlusion},

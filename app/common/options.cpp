@@ -137,7 +137,7 @@ void addPictureOptions(CLI::App& command, Options& options) {
   add.value("--environment", "auto|none|studio|FILE", "Ambient light and background; FILE is .hdr or .exr",
             [&](Text text) { parseEnvironment(text, options); });
   add.choice("--background", "transparent adds an alpha channel", settings.background, backgroundWords);
-  add.choice("--shadows", "Whether lights cast shadows", settings.shadows, shadowWords);
+  add.choice("--shadows", "Whether lights cast shadows", settings.shadows, switchWords);
   add.choice("--show", "What the picture shows; lights is a heat map", settings.show, showWords);
   add.value("--exposure", "auto|EV100", "auto is metered at time 0, and held", [&](Text text) {
     settings.exposureEv100.reset();
@@ -150,6 +150,8 @@ void addSpeedOptions(CLI::App& command, Options& options) {
   const OptionGroup add(command, "Culling and device");
   add.choice("--lighting", "brute gives every pixel every light", options.settings.lighting, lightingWords);
   add.choice("--occlusion", "How hidden objects are skipped", options.settings.occlusion, occlusionWords);
+  add.choice("--watchdog", "Whether a frame that could hang the GPU is refused", options.settings.watchdog,
+             switchWords);
   add.text("--adapter", "NAME|INDEX", "One that `tessera info` lists (the fastest)", options.device.adapter);
   add.flag("--debug", "Turn on the validation layers, and print the runtime's remarks", options.device.debug);
 }
@@ -203,7 +205,7 @@ void checkCombinations(const Options& options) {
     throw UsageError("--eye and --target are the same point");
   }
   const bool severalFrames = options.frames && options.frames->first != options.frames->last;
-  if (severalFrames && pathText(options.outputFile.filename()).find('#') == std::string::npos) {
+  if (severalFrames && options.outputFile.filename().string().find('#') == std::string::npos) {
     throw UsageError("--frames needs #### in the output's name, for the frame number");
   }
 }
@@ -211,7 +213,7 @@ void checkCombinations(const Options& options) {
 }  // namespace
 
 std::string extensionOf(const std::filesystem::path& file) {
-  std::string extension = pathText(file.extension());
+  std::string extension = file.extension().string();
   for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
   return extension;
 }

@@ -67,7 +67,7 @@ bool isNamed(const NamedCamera& camera, const std::string& name) {
 }
 
 Stage::Stage(const Options& options)
-    : name_(options.sceneFile.empty() ? "the built-in city" : pathText(options.sceneFile)),
+    : name_(options.sceneFile.empty() ? "the built-in city" : printablePath(options.sceneFile)),
       settings_(options.settings) {
   const Stopwatch stopwatch;
   if (!options.environmentFile.empty()) {

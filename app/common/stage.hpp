@@ -32,7 +32,7 @@ class Stage {
     try {
       return work();
     } catch (const Error& error) {
-      throw Error(name_ + ": " + error.what());
+      throw error.reworded(name_ + ": " + error.what());
     }
   }
 

@@ -15,9 +15,13 @@ void printLine(std::string_view label, std::string_view text) {
 
 }  // namespace
 
-std::string pathText(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
+std::string explained(const std::exception& error) {
+  const auto* const own = dynamic_cast<const Error*>(&error);
+  const std::string_view setting = own != nullptr ? own->setting() : "";
+  return std::string(error.what()) + (setting == "GltfOptions::assetRoot" ? " (--asset-root DIR)"
+                                      : setting == "RenderSettings::watchdog"
+                                          ? " (--watchdog off renders it all the same)"
+                                          : "");
 }
 
 void printMessage(Severity severity, std::string_view text) {
@@ -39,7 +43,7 @@ int runProgram(const std::function<void()>& program) {
   } catch (const std::bad_alloc&) {
     std::fputs("tessera: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    printLine("", error.what());
+    printLine("", explained(error));
   }
   return 1;
 }

@@ -1,7 +1,6 @@
 // What the programs say on standard error, and their exit statuses.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -17,8 +16,8 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A path as UTF-8, for a message.
-std::string pathText(const std::filesystem::path& path);
+/// What to say of an exception: its message, and the option that would admit what it refused.
+std::string explained(const std::exception& error);
 
 /// Prints a warning or a remark on standard error. It is a MessageCallback, and any thread may call it.
 void printMessage(Severity severity, std::string_view text);

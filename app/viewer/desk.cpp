@@ -32,7 +32,7 @@ void Desk::report(Action action) {
 
 void Desk::saveScreenshot() {
   report([this] {
-    const std::string saved = "Saved " + app::pathText(std::filesystem::absolute(viewport.saveScreenshot()));
+    const std::string saved = "Saved " + printablePath(std::filesystem::absolute(viewport.saveScreenshot()));
     print(saved);
     return saved;
   });

@@ -12,7 +12,7 @@ namespace {
 constexpr double endlessSeconds = 120.0;
 
 std::string titleOf(const std::filesystem::path& file) {
-  return file.empty() ? "Built-in city" : printable(app::pathText(file.filename()));
+  return file.empty() ? "Built-in city" : printablePath(file.filename());
 }
 
 /// The word by which a command line finds this item: its name, unless that would find another.
@@ -74,8 +74,8 @@ bool Document::receive(Source<Result>& source) {
     ++revision_;
   } catch (const std::exception& error) {
     if (!loaded_) throw;
-    source.error = printable(error.what());
-    app::printMessage(Severity::warning, error.what());
+    source.error = printable(app::explained(error));
+    app::printMessage(Severity::warning, source.error);
   }
   return true;
 }

@@ -83,7 +83,7 @@ void drawTime(Desk& desk) {
 
 void drawEnvironment(app::Options& options) {
   app::Choices<Environment> choices = app::environmentWords;
-  const std::string file = printable(app::pathText(options.environmentFile.filename()));
+  const std::string file = printablePath(options.environmentFile.filename());
   if (options.settings.environmentImage) choices.emplace_back(file, Environment::image);
   pickValue(row("Environment", "Drop an .hdr or .exr file on the window to light the scene with it."),
             options.settings.environment, choices, pick);
@@ -100,7 +100,7 @@ void drawLight(Desk& desk) {
   pickValue(row("Tone map"), settings.toneMap, app::toneMapWords);
   drawEnvironment(options);
   pickValue(row("Background"), settings.background, app::backgroundWords);
-  pickValue(row("Shadows"), settings.shadows, app::shadowWords);
+  pickValue(row("Shadows"), settings.shadows, app::switchWords);
   int count = static_cast<int>(options.addedLights);
   if (ImGui::SliderInt(
           row("Added lights", "Moving lights, spread through the scene. Ctrl+click to type a number.").c_str(), &count,

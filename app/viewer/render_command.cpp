@@ -31,7 +31,7 @@ std::string quoted(std::string_view word) {
 }
 
 std::string absoluteText(const std::filesystem::path& path) {
-  return app::pathText(std::filesystem::absolute(path));
+  return std::filesystem::absolute(path).string();
 }
 
 /// The shortest number of degrees that the command line reads as exactly this angle.
@@ -99,9 +99,10 @@ void addPicture(CommandLine& line, const app::Options& options) {
     line.addChoice("--environment", settings.environment, app::environmentWords);
   }
   line.addChoice("--background", settings.background, app::backgroundWords);
-  line.addChoice("--shadows", settings.shadows, app::shadowWords);
+  line.addChoice("--shadows", settings.shadows, app::switchWords);
   line.addChoice("--show", settings.show, app::showWords);
   if (settings.exposureEv100) line.add("--exposure", fmt::to_string(*settings.exposureEv100));
+  line.addChoice("--watchdog", settings.watchdog, app::switchWords);
   line.addChoice("--tonemap", settings.toneMap, app::toneMapWords);
   line.addChoice("--lighting", settings.lighting, app::lightingWords);
   line.addChoice("--occlusion", settings.occlusion, app::occlusionWords);

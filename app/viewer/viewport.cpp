@@ -29,7 +29,7 @@ bool Viewport::update(double seconds, const HostTexture& target) {
     return collect() || rendered || playing_ || adapting;
   } catch (const Error& error) {
     playing_ = false;
-    const std::string line = printable(error.what());
+    const std::string line = printable(app::explained(error));
     return std::exchange(error_, line) != line;
   }
 }

@@ -56,7 +56,7 @@ tessera::View makeView(std::uint32_t width, std::uint32_t height) {
                            0, zoomY, 0, 0,
                            0, 0, depthScale, 1,
                            0, 0, -nearPlane * depthScale, 0},
-          .viewport = {0, 0, width, height},
+          .viewport = tessera::viewportOf({0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1}),
           .reversedDepth = false};
   // clang-format on
 }

@@ -67,16 +67,20 @@ struct DrawList {
   D3D12_VERTEX_BUFFER_VIEW objectIds{};
 
   /// Records one ExecuteIndirect, with the pipeline, buffers and targets that the host has set.
-  /// Does nothing for a batch with no objects.
+  /// Does nothing for a batch with no objects. Throws Error if the list is stale.
   void draw(ID3D12GraphicsCommandList* list, std::uint32_t batch) const;
 
+  /// True once a later call has replaced it or uploaded an edit, or its culler is gone.
+  [[nodiscard]] bool isStale() const { return signature != nullptr && lease.expired(); }
+
   // What draw() and TriangleCuller work with.
+  std::weak_ptr<const void> lease;
   std::span<const Batch> batches;
   ID3D12Resource* objectIdBuffer = nullptr;  ///< In VERTEX_AND_CONSTANT_BUFFER.
   ID3D12CommandSignature* signature = nullptr;
   ID3D12Resource* commands = nullptr;  ///< D3D12_DRAW_INDEXED_ARGUMENTS, in INDIRECT_ARGUMENT.
   std::uint32_t firstCommand = 0;      ///< Batches count from here.
-  ID3D12Resource* counts = nullptr;    ///< Words, in INDIRECT_ARGUMENT | NON_PIXEL_SHADER_RESOURCE.
+  ID3D12Resource* counts = nullptr;    ///< Words, in INDIRECT_ARGUMENT.
   std::uint32_t firstCount = 0;        ///< The word that holds batch 0's number of commands.
   bool hasTriangleWork = false;
   bool isVisibleSet = false;

@@ -70,7 +70,7 @@ struct LightCullInput {
   HiddenLights hidden;
 };
 
-/// The root arguments for light_grid.hlsli. They hold until the next cull() runs on the GPU, within this frame.
+/// The root arguments for light_grid.hlsli. They hold for this frame.
 struct LightGrid {
   D3D12_GPU_VIRTUAL_ADDRESS constants = 0;  ///< A root constant buffer view.
   D3D12_GPU_DESCRIPTOR_HANDLE table{};      ///< A table of two shader resource views.
@@ -86,7 +86,8 @@ struct LightCullStatistics {
 
 class LightCuller {
  public:
-  /// Enough for about 20 different depth or light buffers among the frames in flight; give more for more.
+  /// Enough for a dozen views in a frame, or as many depth or light buffers among the frames in flight.
+  /// Give more for more.
   static constexpr std::uint32_t descriptorCount = 1024;
   static constexpr std::uint32_t maxLights = 1U << 23U;
 
@@ -101,7 +102,7 @@ class LightCuller {
   /// Records four dispatches into a direct or compute list, on which no predicate is set. Overwrites its
   /// pipeline, compute root signature and compute root arguments. The inputs' states stay as they were.
   /// Any shader may then read the grid: on this list, on a later one, or on another queue after a fence.
-  /// For several views, cull and shade one after the other, or use a LightCuller for each.
+  /// Each call in a frame has lists of its own, so several views may be culled first and shaded later.
   LightGrid cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const LightCullInput& input);
 
   /// The newest that the GPU has finished, by `completedFrame`. Never waits.

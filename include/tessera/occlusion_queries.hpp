@@ -26,6 +26,7 @@ struct DepthTarget {
   D3D12_CPU_DESCRIPTOR_HANDLE view{};
   DXGI_FORMAT format = DXGI_FORMAT_D32_FLOAT;  ///< The view's.
   std::uint32_t samples = 1;
+  std::uint32_t sampleQuality = 0;  ///< As in the texture's DXGI_SAMPLE_DESC.
 };
 
 /// One 64-bit value for each box, from the start of a buffer in PREDICATION | NON_PIXEL_SHADER_RESOURCE.

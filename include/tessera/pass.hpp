@@ -4,6 +4,9 @@
 // or starts a thread. One thread at a time may call one pass. The host runs the lists in the order
 // in which the pass recorded them, and destroys a pass only when the GPU has finished with them.
 // Misuse throws Error before anything is recorded.
+//
+// Multisampled targets must have the standard sample pattern: give them the quality
+// DXGI_STANDARD_MULTISAMPLE_QUALITY_PATTERN, as quality 0 may be a vendor's own.
 #pragma once
 
 #include <array>
@@ -43,6 +46,10 @@ struct Viewport {
   std::uint32_t height = 0;
 };
 
+/// The pixels of the viewport that drew a depth buffer. Throws Error for one that the passes would misread: with a
+/// depth range other than 0 to 1, or with parts of pixels.
+Viewport viewportOf(const D3D12_VIEWPORT& viewport);
+
 /// The camera that drew a depth buffer.
 struct View {
   /// Rotation and translation only.
@@ -50,8 +57,9 @@ struct View {
   /// Perspective or orthographic, for depths from 0 to 1. Handedness, reversed depth, an infinite far plane,
   /// jitter and an off-centre frustum are read from it. An oblique near plane is refused.
   Float4x4 clipFromView = identityMatrix;
-  Viewport viewport;
-  /// Which way depth runs. An orthographic matrix cannot tell; a perspective one must agree.
+  Viewport viewport;  ///< Its depth range was 0 to 1. viewportOf() checks that.
+  /// Which way depth runs. The matrix must agree, which cannot be checked if an orthographic camera stands
+  /// between its planes.
   bool reversedDepth = true;
 };
 

@@ -3,7 +3,7 @@
 // Two frames are in flight: a call returns once its frame is submitted, and waits only for the frame
 // before the last. The picture depends on the scene, the camera and the settings, never on earlier
 // frames, nor on `lighting` or `occlusion`. One thread at a time may call a Renderer.
-// Calls throw Error for impossible settings and for device faults.
+// Calls throw Error for impossible settings, for device faults, and on a Renderer that has been moved from.
 #pragma once
 
 #include <cstdint>
@@ -67,6 +67,8 @@ struct RenderSettings {
   /// If positive, lights with no range get the one at which they fall to this illuminance.
   float lightCutoffLux = 0.0F;
   Inspection inspection;
+  /// Refuses a frame that would take so long that the system may reset the GPU. That costs the next frame nothing.
+  bool watchdog = true;
 };
 
 struct PassTime {
@@ -91,9 +93,9 @@ struct FrameStatistics {
   float exposureEv100 = 0.0F;
   std::vector<PassTime> gpuPasses;
   double gpuMilliseconds = 0.0;
-  double cpuMilliseconds = 0.0;  ///< Uploading, recording and submitting; not waiting.
-  std::uint64_t gpuMemoryBytes = 0;
-  Findings findings;  ///< What RenderSettings::inspection asked for.
+  double cpuMilliseconds = 0.0;      ///< Uploading, recording and submitting; not waiting.
+  std::uint64_t gpuMemoryBytes = 0;  ///< This Renderer's buffers and textures.
+  Findings findings;                 ///< What RenderSettings::inspection asked for.
 };
 
 struct RendererOptions {
@@ -104,6 +106,8 @@ struct RendererOptions {
 };
 
 /// A host's texture of the settings' size: R8G8B8A8_UNORM or its sRGB or typeless form, one sample.
+/// The Renderer holds a reference until it sees the frame complete, so call finish() before resizing a DXGI swapchain
+/// of your own.
 struct HostTexture {
   ID3D12Resource* resource = nullptr;
   D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_COMMON;  ///< The state that it is in, and is left in.
@@ -128,7 +132,8 @@ class Renderer {
   [[nodiscard]] std::future<Image> renderImage(const Scene& scene, const Camera& camera,
                                                const RenderSettings& settings);
 
-  /// The same for linear radiance, rendered in 32-bit floats, before exposure and tone mapping.
+  /// The same for linear radiance, rendered in 32-bit floats, before exposure and tone mapping. An adapter may
+  /// lack 8x MSAA for those.
   [[nodiscard]] std::future<HdrImage> renderRadiance(const Scene& scene, const Camera& camera,
                                                      const RenderSettings& settings);
 

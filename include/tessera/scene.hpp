@@ -1,8 +1,8 @@
 // What is rendered: a flat set of meshes, materials, objects and lights, in metres, with +Y up.
 // It holds no Direct3D object. Edit it between frames; a Renderer uploads only what changed.
 //
-// Every call that takes a handle throws Error for a stale one, and every call that takes data
-// throws Error for data that cannot be drawn. A call that throws changes nothing.
+// Every call that takes a handle throws Error for one that is stale or another scene's, and every call that takes
+// data throws Error for data that cannot be drawn. A call that throws changes nothing.
 // Any number of threads may read a scene while none edits it.
 #pragma once
 
@@ -123,6 +123,9 @@ class Scene {
   /// Counts all changes to lights but moves.
   [[nodiscard]] std::uint64_t lightEdits() const { return lightEdits_; }
 
+  /// Of all objects.
+  [[nodiscard]] std::uint64_t triangleCount() const { return triangleCount_; }
+
   /// The box around an object's transformed mesh box.
   [[nodiscard]] Bounds<double> bounds(const Object& object) const;
   /// The box around all objects. Takes time in step with their number.
@@ -137,6 +140,7 @@ class Scene {
   std::vector<std::uint32_t> materialUsers_;
   std::uint64_t objectsAdded_ = 0;
   std::uint64_t lightEdits_ = 0;
+  std::uint64_t triangleCount_ = 0;
 };
 
 }  // namespace tessera

@@ -17,6 +17,7 @@ template <class Item>
 struct Handle {
   std::uint32_t slot = 0;
   std::uint32_t generation = 0;  ///< Odd while the item lives.
+  std::uint32_t table = 0;       ///< Table::identity()
 
   explicit operator bool() const { return generation != 0; }
   friend bool operator==(Handle, Handle) = default;
@@ -57,14 +58,17 @@ class Table {
   /// One more than the highest slot ever used.
   [[nodiscard]] std::uint32_t slotCount() const { return static_cast<std::uint32_t>(items_.size()); }
   [[nodiscard]] bool alive(std::uint32_t slot) const { return (generations_[slot] & 1U) != 0; }
-  [[nodiscard]] Handle<Item> handle(std::uint32_t slot) const { return {slot, generations_[slot]}; }
+  [[nodiscard]] Handle<Item> handle(std::uint32_t slot) const { return {slot, generations_[slot], identity()}; }
+  /// What its handles carry, so that no other table takes them. It moves with the items.
+  [[nodiscard]] std::uint32_t identity() const { return static_cast<std::uint32_t>(identity_); }
   [[nodiscard]] bool contains(Handle<Item> handle) const {
-    return handle.slot < generations_.size() && generations_[handle.slot] == handle.generation && alive(handle.slot);
+    return handle.table == identity() && handle.slot < generations_.size() &&
+           generations_[handle.slot] == handle.generation && alive(handle.slot);
   }
 
   /// Unchecked. A slot that is not alive holds a default item.
   const Item& operator[](std::uint32_t slot) const { return items_[slot]; }
-  /// Throws Error for a stale or empty handle.
+  /// Throws Error for a handle that is empty, stale or another table's.
   const Item& operator[](Handle<Item> handle) const { return items_[checked(handle)]; }
 
   /// What changed since `cursor`, which moves to the present. Valid until the next change.
@@ -98,7 +102,7 @@ class Table {
     record(slot);
     freeSlots_.pop_back();
     items_[slot] = std::move(item);
-    return {slot, ++generations_[slot]};
+    return {slot, ++generations_[slot], identity()};
   }
 
   Item& edit(Handle<Item> handle) {
@@ -125,7 +129,8 @@ class Table {
   }
 
   [[nodiscard]] std::uint32_t checked(Handle<Item> handle) const {
-    if (!contains(handle)) throw Error("the handle is empty, or what it named has been removed");
+    if (!contains(handle))
+      throw Error("the handle is empty or another scene's, or what it named has been removed", ErrorKind::misuse);
     return handle.slot;
   }
 

@@ -33,7 +33,7 @@ fs::path linkTarget(fs::path file) {
 
 void replaceFile(const fs::path& file, const fs::file_status& existing, std::string_view bytes) {
   const fs::path folder = file.parent_path();
-  if (!folder.empty() && !fs::is_directory(folder)) fail("cannot write: there is no folder {}", pathText(folder));
+  if (!folder.empty() && !fs::is_directory(folder)) fail("cannot write: there is no folder {}", printablePath(folder));
   std::random_device random;
   const fs::path temporary = folder / fmt::format(".tessera-{:08x}{:08x}.tmp", random(), random());
   std::error_code error;

@@ -13,6 +13,11 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string printablePath(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return printable({reinterpret_cast<const char*>(text.data()), text.size()});
+}
+
 }  // namespace tessera
 
 namespace tessera::files {
@@ -22,11 +27,6 @@ std::string quote(std::string_view name) {
   if (name.size() <= length) return '"' + printable(name) + '"';
   while (length > 0 && (name[length] & 0xC0) == 0x80) --length;  // not within a character
   return '"' + printable(name.substr(0, length)) + "...\"";
-}
-
-std::string pathText(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return printable({reinterpret_cast<const char*>(text.data()), text.size()});
 }
 
 }  // namespace tessera::files

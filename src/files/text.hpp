@@ -15,8 +15,6 @@ namespace tessera::files {
 
 /// A name from a file: in quotes, printable, and cut short if it is long.
 std::string quote(std::string_view name);
-/// Printable UTF-8.
-std::string pathText(const std::filesystem::path& path);
 
 /// Throws Error with a formatted message.
 template <class... Arguments>
@@ -30,9 +28,11 @@ auto aboutFile(const std::filesystem::path& file, Work work) {
   try {
     return work();
   } catch (const std::bad_alloc&) {
-    fail("{}: not enough memory", pathText(file));
+    throw Error(printablePath(file) + ": not enough memory", ErrorKind::outOfMemory);
+  } catch (const Error& error) {
+    throw error.reworded(printablePath(file) + ": " + printable(error.what()));
   } catch (const std::exception& error) {
-    fail("{}: {}", pathText(file), printable(error.what()));
+    fail("{}: {}", printablePath(file), printable(error.what()));
   }
 }
 

@@ -9,7 +9,7 @@ target_link_libraries(tessera_embed_shader PRIVATE tessera::shader_compiler)
 
 tessera_library(gpu
   binding.cpp check.cpp context.cpp descriptors.cpp device.cpp pipeline.cpp queue.cpp readback.cpp resource.cpp
-  runtime_log.cpp scatter.cpp texture_copy.cpp timer.cpp upload.cpp view_math.cpp)
+  runtime_log.cpp texture_copy.cpp timer.cpp upload.cpp view_math.cpp)
 target_link_libraries(tessera_gpu PUBLIC tessera::d3d12 tessera::hlsl)
 tessera_shader(tessera_gpu fillWords fill.hlsl cs main)
 tessera_shader(tessera_gpu scatterRecords scatter.hlsl cs main)

@@ -13,8 +13,13 @@ void check(HRESULT result, std::string_view action) {
   const bool lost = code >= 0x887A0005U && code <= 0x887A0007U;
   std::array<char, 32> other{};
   std::snprintf(other.data(), other.size(), "Direct3D error 0x%08X", code);
-  const char* cause = result == E_OUTOFMEMORY ? "out of memory" : lost ? "the device was lost" : other.data();
-  throw Error("cannot " + std::string(action) + ": " + cause);
+  const auto fail = [&](const char* cause, ErrorKind kind) {
+    throw Error("cannot " + std::string(action) + ": " + cause, kind);
+  };
+  if (result == E_OUTOFMEMORY) fail("out of memory", ErrorKind::outOfMemory);
+  if (lost) fail("the device was lost", ErrorKind::deviceLost);
+  // The driver declines something that Tessera takes to be allowed.
+  fail(other.data(), ErrorKind::limit);
 }
 
 }  // namespace tessera::gpu

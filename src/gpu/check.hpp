@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <tessera/d3d12.hpp>
 #include <tessera/error.hpp>
@@ -12,8 +13,15 @@ namespace tessera::gpu {
 void check(HRESULT result, std::string_view action);
 
 /// Throws `message` unless the caller kept to the contract.
-inline void require(bool kept, const char* message) {
-  if (!kept) throw Error(message);
+inline void require(bool kept, const char* message, ErrorKind kind = ErrorKind::misuse) {
+  if (!kept) throw Error(message, kind);
+}
+
+/// What a public class keeps behind a pointer. Throws Error if it has been moved from.
+template <class State>
+State& held(const std::unique_ptr<State>& state) {
+  require(state != nullptr, "the object has been moved from");
+  return *state;
 }
 
 template <class Integer>

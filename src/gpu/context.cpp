@@ -5,6 +5,7 @@
 
 #include "gpu/check.hpp"
 #include "shaders/fillWords.hpp"
+#include "shaders/scatterRecords.hpp"
 
 namespace tessera::gpu {
 namespace {
@@ -113,6 +114,20 @@ Upload Context::stage(Resource& buffer, std::uint64_t offset, std::uint64_t byte
   return upload;
 }
 
+Upload Context::stageScattered(Resource& buffer, std::span<const std::uint32_t> slots, std::uint32_t recordBytes) {
+  if (slots.empty()) return {};
+  if (!scatter_) scatter_.emplace(device(), shaders::scatterRecords, 2, 1, "scatter records");
+  const auto count = static_cast<std::uint32_t>(slots.size());
+  const std::uint64_t bytes = std::uint64_t{count} * recordBytes;
+  reserve(scatteredSlots_, slots.size_bytes(), "changed slots");
+  reserve(scatteredRecords_, bytes, "changed records");
+  std::ranges::copy(slots, write<std::uint32_t>(scatteredSlots_, 0, count).begin());
+  const Upload records = stage(scatteredRecords_, 0, bytes);
+  dispatch(*scatter_, constants(std::array{count, recordBytes / 16}),
+           {uints(scatteredSlots_), uint4s(scatteredRecords_)}, {uint4s(buffer)}, {divideUp(count, 256)});
+  return records;
+}
+
 void Context::copy(Resource& to, std::uint64_t toOffset, Resource& from, std::uint64_t fromOffset,
                    std::uint64_t bytes) {
   if (bytes == 0) return;
@@ -152,7 +167,7 @@ void Context::bind(const Kernel& kernel, Constants constants, Bindings reads, Bi
 void Context::dispatch(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes, Groups groups,
                        std::initializer_list<Borrowed> borrowed) {
   if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
-  require(std::max({groups.x, groups.y, groups.z}) <= mostGroups, "too much work for one dispatch");
+  require(std::max({groups.x, groups.y, groups.z}) <= mostGroups, "too much work for one dispatch", ErrorKind::limit);
   bind(kernel, constants, reads, writes);
   for (UINT parameter = 2; const Borrowed& results : borrowed) {
     list_->SetComputeRootConstantBufferView(parameter++, results.constants);

@@ -72,6 +72,12 @@ class Context {
   std::span<Element> write(Resource& buffer, std::uint64_t firstElement, std::uint64_t count) {
     return stage(buffer, firstElement * sizeof(Element), count * sizeof(Element)).template as<Element>();
   }
+  /// The same for a record, of whole float4s, at each of `slots`. It takes one dispatch.
+  template <class Record>
+  std::span<Record> scatter(Resource& buffer, std::span<const std::uint32_t> slots) {
+    static_assert(sizeof(Record) % 16 == 0);
+    return stageScattered(buffer, slots, sizeof(Record)).template as<Record>();
+  }
   template <class Layout>
   Constants constants(const Layout& values) {
     const Upload upload = allocate(sizeof values);
@@ -101,12 +107,14 @@ class Context {
   };
 
   Upload stage(Resource& buffer, std::uint64_t offset, std::uint64_t bytes);
+  Upload stageScattered(Resource& buffer, std::span<const std::uint32_t> slots, std::uint32_t recordBytes);
   void bind(const Kernel& kernel, Constants constants, Bindings reads, Bindings writes);
 
   DescriptorCache descriptors_;
   Ref<ID3D12Device> device_;
   UploadPool uploads_;
-  std::optional<Kernel> fill_;
+  std::optional<Kernel> fill_, scatter_;
+  Resource scatteredSlots_, scatteredRecords_;
   Ref<ID3D12CommandSignature> dispatchSignature_;
   ID3D12GraphicsCommandList* list_ = nullptr;
   bool computeList_ = false;

@@ -42,7 +42,8 @@ ID3D12DescriptorHeap* checkedHeap(ID3D12Device* device, const DescriptorRange& r
               (desc.Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE) != 0,
           "the descriptor heap must be a shader-visible CBV/SRV/UAV heap");
   require(std::uint64_t{range.first} + range.count <= desc.NumDescriptors, "the descriptor range leaves its heap");
-  if (range.count < leastCount) throw Error("the descriptor range must hold at least " + std::to_string(leastCount));
+  if (range.count < leastCount)
+    throw Error("the descriptor range must hold at least " + std::to_string(leastCount), ErrorKind::misuse);
   return range.heap;
 }
 

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <tessera/device.hpp>
 
 #include "gpu/check.hpp"
 #include "gpu/platform.hpp"
+#include "gpu/resource.hpp"
 #include "gpu/runtime_log.hpp"
 
 namespace tessera {
@@ -56,7 +58,8 @@ Ref<ID3D12Device> createFastest(const DeviceOptions& options) {
       }
     }
   }
-  throw Error(cause.empty() ? "there is no graphics driver, and no CPU driver; ./run fetches one" : cause);
+  throw Error(cause.empty() ? "there is no graphics driver, and no CPU driver; ./run fetches one" : cause,
+              ErrorKind::limit);
 }
 
 }  // namespace
@@ -85,13 +88,9 @@ Device::Device(ID3D12CommandQueue* queue) : queue_(queue) {
 std::vector<std::uint32_t> Device::sampleCounts() const {
   std::vector<std::uint32_t> counts{1};
   for (const UINT samples : {2U, 4U, 8U}) {
-    const auto supports = [&](DXGI_FORMAT format) {
-      D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS levels{format, samples};
-      return SUCCEEDED(
-                 device_->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &levels, sizeof levels)) &&
-             levels.NumQualityLevels > 0;
-    };
-    if (supports(DXGI_FORMAT_D32_FLOAT) && supports(DXGI_FORMAT_R16G16B16A16_FLOAT)) counts.push_back(samples);
+    const auto supports = [&](DXGI_FORMAT format) { return gpu::supportsSamples(device_.get(), format, samples); };
+    constexpr std::array formats{DXGI_FORMAT_D32_FLOAT, DXGI_FORMAT_R8G8B8A8_UNORM, DXGI_FORMAT_R16G16B16A16_FLOAT};
+    if (std::ranges::all_of(formats, supports)) counts.push_back(samples);
   }
   return counts;
 }

@@ -24,7 +24,8 @@ void requireSamplers(ID3D12Device* device, std::size_t count) {
   check(device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS, &options, sizeof options), "describe the device");
   require(options.ResourceBindingTier >= D3D12_RESOURCE_BINDING_TIER_2,
           "the adapter has resource binding tier 1, and shaders with more than 16 samplers need tier 2: "
-          "choose another adapter");
+          "choose another adapter",
+          ErrorKind::limit);
 }
 
 }  // namespace

@@ -77,7 +77,8 @@ bool isOldCpuDriver(PFN_vkGetInstanceProcAddr getProc, VkInstance instance, VkPh
 void requireAddressSpace() {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);
-  require(limit.rlim_cur >= rlim_t{1} << 30U, "the CPU driver needs 1 GiB of address space, and ulimit -v gives less");
+  require(limit.rlim_cur >= rlim_t{1} << 30U, "the CPU driver needs 1 GiB of address space, and ulimit -v gives less",
+          ErrorKind::limit);
 }
 
 Ref<ID3D12Device> createDevice(const Instance& instance, PFN_vkGetInstanceProcAddr getProc, VkPhysicalDevice physical,

@@ -8,6 +8,14 @@
 namespace tessera::gpu {
 namespace {
 std::atomic<std::uint64_t> totalBytes{0};
+thread_local const MemoryAccount::Total* currentAccount = nullptr;
+constexpr GUID swapchainKey{0x51c7b3d2, 0x96ae, 0x4f60, {0x8b, 0x1d, 0x72, 0xe4, 0x0a, 0x5f, 0xc9, 0x38}};
+}  // namespace
+
+MemoryAccount::Scope::Scope(const MemoryAccount& account) : outer_(std::exchange(currentAccount, &account.total_)) {}
+
+MemoryAccount::Scope::~Scope() {
+  currentAccount = outer_;
 }
 
 Resource::Resource(ID3D12Device* device, D3D12_HEAP_TYPE heap, const D3D12_RESOURCE_DESC& desc,
@@ -21,15 +29,19 @@ Resource::Resource(ID3D12Device* device, D3D12_HEAP_TYPE heap, const D3D12_RESOU
   setName(get(), name);
   bytes_ = buffer ? desc.Width : device->GetResourceAllocationInfo(0, 1, &desc).SizeInBytes;
   totalBytes += bytes_;
+  if (currentAccount != nullptr) account_ = *currentAccount;
+  if (account_) *account_ += bytes_;
 }
 
 Resource::~Resource() {
   totalBytes -= bytes_;
+  if (account_) *account_ -= bytes_;
 }
 
 void Resource::swap(Resource& other) noexcept {
   std::swap(resource_, other.resource_);
   std::swap(bytes_, other.bytes_);
+  std::swap(account_, other.account_);
   std::swap(state, other.state);
   std::swap(unorderedWritePending, other.unorderedWritePending);
 }
@@ -57,6 +69,12 @@ Resource createBuffer(ID3D12Device* device, std::uint64_t bytes, std::string_vie
   return {device, heap, desc, state, name};
 }
 
+bool supportsSamples(ID3D12Device* device, DXGI_FORMAT format, std::uint32_t count) {
+  D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS levels{format, count};
+  return SUCCEEDED(device->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &levels, sizeof levels)) &&
+         levels.NumQualityLevels > 0;
+}
+
 Resource createTexture(ID3D12Device* device, const TextureDesc& desc, std::string_view name) {
   const D3D12_RESOURCE_DESC full{.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
                                  .Width = desc.width,
@@ -64,7 +82,7 @@ Resource createTexture(ID3D12Device* device, const TextureDesc& desc, std::strin
                                  .DepthOrArraySize = desc.layers,
                                  .MipLevels = desc.mips,
                                  .Format = desc.format,
-                                 .SampleDesc = {desc.samples, 0},
+                                 .SampleDesc = standardSamples(desc.samples),
                                  .Flags = desc.flags};
   const bool depth = (desc.flags & D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL) != 0;
   const bool colour = (desc.flags & D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET) != 0;
@@ -79,6 +97,17 @@ Resource createTexture(ID3D12Device* device, const TextureDesc& desc, std::strin
 void setName(ID3D12Object* object, std::string_view name) {
   const std::basic_string<WCHAR> wide(name.begin(), name.end());
   object->SetName(wide.c_str());
+}
+
+void markAsSwapchainBuffer(ID3D12Resource* texture) {
+  const bool marked = true;
+  check(texture->SetPrivateData(swapchainKey, sizeof marked, &marked), "mark the swapchain's buffer");
+}
+
+bool isSwapchainBuffer(ID3D12Resource* texture) {
+  bool marked = false;
+  UINT size = sizeof marked;
+  return SUCCEEDED(texture->GetPrivateData(swapchainKey, &size, &marked));
 }
 
 std::uint64_t allocatedBytes() {

@@ -14,14 +14,14 @@ namespace {
 template <class Interface>
 Ref<Interface> create(const GUID& type) {
   static const HMODULE library = LoadLibraryExW(L"dxcompiler.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-  if (library == nullptr) throw Error("cannot load dxcompiler.dll, which belongs beside the program");
+  if (library == nullptr) throw Error("cannot load dxcompiler.dll, which belongs beside the program", ErrorKind::limit);
   // GCC lets any function pass through this type without a warning.
   const auto address = reinterpret_cast<void (*)()>(GetProcAddress(library, "DxcCreateInstance"));
   const auto createInstance = reinterpret_cast<dxc::CreateInstance>(address);
   Ref<Interface> object;
   if (createInstance == nullptr ||
       FAILED(createInstance(type, Interface::id, reinterpret_cast<void**>(object.put())))) {
-    throw Error("this dxcompiler.dll is too old");
+    throw Error("this dxcompiler.dll is too old", ErrorKind::limit);
   }
   return object;
 }

@@ -3,6 +3,7 @@
 
 #include "gpu/check.hpp"
 #include "gpu/platform_swapchain.hpp"
+#include "gpu/resource.hpp"
 
 namespace tessera {
 
@@ -15,6 +16,7 @@ HostTexture Swapchain::acquire(std::uint32_t width, std::uint32_t height) {
                "a swapchain's width and height must be from 1 to 16,384");
   hasTexture_ = false;
   ID3D12Resource* texture = platform_->acquire(width, height);
+  gpu::markAsSwapchainBuffer(texture);
   hasTexture_ = true;
   return {texture, D3D12_RESOURCE_STATE_PRESENT};
 }

@@ -10,7 +10,7 @@ namespace {
 
 // The patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.
 // clang-format off
-constexpr std::array<std::array<int, 2>, 31> standardSamples{{
+constexpr std::array<std::array<int, 2>, 31> standardPatterns{{
     {0, 0},
     {4, 4}, {-4, -4},
     {-2, -6}, {6, -2}, {-6, 2}, {2, 6},
@@ -18,6 +18,24 @@ constexpr std::array<std::array<int, 2>, 31> standardSamples{{
     {1, 1}, {-1, -3}, {-3, 2}, {4, -1}, {-5, -2}, {2, 5}, {5, 3}, {3, -5},
     {-2, 6}, {0, -7}, {-4, -6}, {-6, 4}, {-8, 0}, {7, -4}, {6, 7}, {-7, -8}}};
 // clang-format on
+
+// depth = constant + projection[14] / w
+void validatePerspective(const View& view) {
+  const Float4x4& projection = view.clipFromView;
+  const bool falls = projection[14] > 0.0F;
+  // Transposing trades the 1 that makes w for the term of the near plane. If that is 1 too, depth leaves its range.
+  const bool traded = std::abs(projection[14]) == 1.0F && std::abs(projection[11]) != 1.0F;
+  const bool inRange = falls ? depthConstant(projection) < 1.0F : depthConstant(projection) > 0.0F;
+  require(!traded && inRange, "View::clipFromView is transposed, or gives no depths from 0 to 1");
+  require(falls == view.reversedDepth, "View::reversedDepth does not agree with View::clipFromView");
+}
+
+// The eye's own depth is projection[14]. Unless it lies between the planes, it is at the near end.
+void validateOrthographic(const View& view) {
+  const float depthOfEye = view.clipFromView[14];
+  require(view.reversedDepth ? depthOfEye > 0.0F : depthOfEye < 1.0F,
+          "View::reversedDepth does not agree with View::clipFromView, or the far plane is behind the eye");
+}
 
 }  // namespace
 
@@ -47,7 +65,7 @@ float depthConstant(const Float4x4& clipFromView) {
 }
 
 std::array<float, 2> samplePosition(std::uint32_t samples, std::uint32_t index) {
-  const auto [x, y] = standardSamples[samples - 1 + index];
+  const auto [x, y] = standardPatterns[samples - 1 + index];
   return {0.5F + static_cast<float>(x) / 16, 0.5F + static_cast<float>(y) / 16};
 }
 
@@ -69,9 +87,11 @@ void validate(const View& view) {
               (projection[15] == 0.0F) == isPerspective(projection),
           "View::clipFromView is neither perspective nor orthographic; is it transposed, or its near plane oblique?");
   inverse(projection);
-  // depth = constant + projection[14] / w
-  require(!isPerspective(projection) || (projection[14] > 0.0F) == view.reversedDepth,
-          "View::reversedDepth does not agree with View::clipFromView");
+  if (isPerspective(projection)) {
+    validatePerspective(view);
+  } else {
+    validateOrthographic(view);
+  }
 }
 
 void validate(const Box& box) {
@@ -98,7 +118,7 @@ float depthStepOf(DXGI_FORMAT format) {
     case DXGI_FORMAT_D32_FLOAT_S8X24_UINT:
       return 0.0F;
     default:
-      throw Error("DepthTarget::format must be a depth format");
+      throw Error("DepthTarget::format must be a depth format", ErrorKind::misuse);
   }
 }
 
@@ -121,8 +141,20 @@ DepthInfo describeDepth(ID3D12Resource* depth, const Viewport& viewport) {
     case DXGI_FORMAT_R16_TYPELESS:
       return {desc.SampleDesc.Count, depthStepOf(DXGI_FORMAT_D16_UNORM)};
     default:
-      throw Error("the depth buffer's format must be R32, R32G8X24, R24G8 or R16 TYPELESS, for shaders to read it");
+      throw Error("the depth buffer's format must be R32, R32G8X24, R24G8 or R16 TYPELESS, for shaders to read it",
+                  ErrorKind::misuse);
   }
 }
 
 }  // namespace tessera::gpu
+
+tessera::Viewport tessera::viewportOf(const D3D12_VIEWPORT& viewport) {
+  gpu::require(viewport.MinDepth == 0.0F && viewport.MaxDepth == 1.0F,
+               "the viewport's depth range must be 0 to 1: put any other into the projection");
+  const auto whole = [](float value) {
+    gpu::require(value >= 0.0F && value <= 32768.0F && value == std::floor(value),
+                 "the viewport must be of whole pixels");
+    return static_cast<std::uint32_t>(value);
+  };
+  return {whole(viewport.TopLeftX), whole(viewport.TopLeftY), whole(viewport.Width), whole(viewport.Height)};
+}

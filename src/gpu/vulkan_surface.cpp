@@ -25,17 +25,22 @@ VulkanDevice::VulkanDevice(const Device& source)
 
 void checkVulkan(VkResult result, std::string_view action) {
   if (result >= 0) return;
-  std::string cause = "Vulkan error " + std::to_string(result);
-  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) cause = "out of memory";
-  if (result == VK_ERROR_DEVICE_LOST) cause = "the device was lost";
-  if (result == VK_ERROR_SURFACE_LOST_KHR) cause = "the window is gone";
-  throw Error("cannot " + std::string(action) + ": " + cause);
+  const auto fail = [&](const std::string& cause, ErrorKind kind) {
+    throw Error("cannot " + std::string(action) + ": " + cause, kind);
+  };
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    fail("out of memory", ErrorKind::outOfMemory);
+  if (result == VK_ERROR_DEVICE_LOST) fail("the device was lost", ErrorKind::deviceLost);
+  if (result == VK_ERROR_SURFACE_LOST_KHR) fail("the window is gone", ErrorKind::misuse);
+  fail("Vulkan error " + std::to_string(result), ErrorKind::limit);
 }
 
 // The driver may have been loaded without Vulkan's loader, so no window library can make the surface for us.
 Owned<VkSurfaceKHR> createSurface(const VulkanDevice& vulkan, const NativeWindow& window) {
   const auto require = [&](bool supported) {
-    if (!supported) throw Error(vulkan.owner.adapter().name + " cannot draw in this window: choose another adapter");
+    if (!supported)
+      throw Error(vulkan.owner.adapter().name + " cannot draw in this window: choose another adapter",
+                  ErrorKind::limit);
   };
   VkSurfaceKHR handle = VK_NULL_HANDLE;
   const auto createWith = [&](auto make, const auto& info) {
@@ -76,7 +81,7 @@ VkSurfaceFormatKHR chooseFormat(const VulkanDevice& vulkan, VkSurfaceKHR surface
       if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return format;
     }
   }
-  throw Error("cannot use the window: it has no format with 8 or 10 bits a channel");
+  throw Error("cannot use the window: it has no format with 8 or 10 bits a channel", ErrorKind::limit);
 }
 
 }  // namespace tessera::gpu

@@ -129,6 +129,25 @@ LightCullConstants plan(const LightCullInput& input, const gpu::DepthInfo& depth
   return constants;
 }
 
+// What one view's shaders read. The nth cull() of each frame has the nth.
+struct Lists {
+  gpu::Resource pool, records;
+  gpu::Readback counters{sizeof(std::uint32_t) * hlsl::lightCounterCount};
+  std::uint64_t poolEntries = 0;
+  std::uint64_t lastFrame = 0;
+
+  [[nodiscard]] LightCullStatistics statistics(std::uint64_t completedFrame) const {
+    std::array<std::uint32_t, hlsl::lightCounterCount> counts{};
+    LightCullStatistics result{.frame = counters.newest(completedFrame, counts)};
+    const double lengths = counts[hlsl::counterListLengthsLow] + 0x1p32 * counts[hlsl::counterListLengthsHigh];
+    result.coveredPixels = counts[hlsl::counterCoveredPixels];
+    result.lightsPerPixel = lengths / static_cast<double>(std::max<std::uint64_t>(result.coveredPixels, 1));
+    result.poolEntries = std::uint64_t{counts[hlsl::counterPoolUsed]} * hlsl::lightPoolUnit;
+    result.poolEntriesMissing = std::uint64_t{counts[hlsl::counterPoolMissing]} * hlsl::lightPoolUnit;
+    return result;
+  }
+};
+
 }  // namespace
 
 class LightCuller::Passes {
@@ -149,7 +168,8 @@ class LightCuller::Passes {
     context_.begin(list, clock);
     const gpu::Marker marker(list, "Tessera: cull lights");
     const std::uint32_t tileRows = divideUp(plan.viewportSize[1], hlsl::tesseraTileSize);
-    reserve(plan, std::uint64_t{plan.grid.tileColumns} * tileRows);
+    Lists& view = nextView();
+    reserve(view, plan, std::uint64_t{plan.grid.tileColumns} * tileRows);
     uploadTransparentRanges(plan, input);
     const gpu::Constants constants = context_.constants(plan);
 
@@ -160,43 +180,51 @@ class LightCuller::Passes {
                       groupsFor(plan.firstBin, plan.endBin, 1));
     const gpu::Binding hidden = input.hidden.words != nullptr ? uints(input.hidden.words) : uints(cellPixels_);
     context_.dispatch(binLights_, constants, {lights(input), uint4s(bins_), hidden},
-                      {float4s(viewLights_), uints(masks_), uints(pool_)},
+                      {float4s(viewLights_), uints(masks_), uints(view.pool)},
                       {divideUp(plan.lightCount, LIGHTS_PER_BINNING_GROUP), plan.rowStride});
-    context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(pool_), uints(binLists_), uints(counters_)},
+    context_.dispatch(listBins_, constants, {uints(masks_)}, {uints(view.pool), uints(binLists_), uints(counters_)},
                       groupsFor(plan.firstBin, plan.endBin, plan.setCount, plan.listShift));
     context_.dispatch(cullTiles_[plan.lightCount > crowdedLights ? 1 : 0], constants,
                       {float4s(cellRanges_), uints(cellPixels_), floats(transparentRanges_), uints(binLists_),
                        float4s(viewLights_), hidden},
-                      {uints(pool_), uint4s(records_), uints(counters_)},
+                      {uints(view.pool), uint4s(view.records), uints(counters_)},
                       groupsFor(plan.firstTile, plan.endTile, plan.setCount));
 
-    readback_.record(context_, counters_);
-    const LightGrid grid{constants, context_.table({uint4s(records_), uints(pool_)}, {}, gpu::shaderRead)};
+    view.counters.record(context_, counters_);
+    const LightGrid grid{constants, context_.table({uint4s(view.records), uints(view.pool)}, {}, gpu::shaderRead)};
     context_.list();
     return grid;
   }
 
   [[nodiscard]] LightCullStatistics statistics(std::uint64_t completedFrame) const {
-    std::array<std::uint32_t, hlsl::lightCounterCount> counters{};
-    LightCullStatistics result{.frame = readback_.newest(completedFrame, counters)};
-    const double lengths = counters[hlsl::counterListLengthsLow] + 0x1p32 * counters[hlsl::counterListLengthsHigh];
-    result.coveredPixels = counters[hlsl::counterCoveredPixels];
-    result.lightsPerPixel = lengths / static_cast<double>(std::max<std::uint64_t>(result.coveredPixels, 1));
-    result.poolEntries = std::uint64_t{counters[hlsl::counterPoolUsed]} * hlsl::lightPoolUnit;
-    result.poolEntriesMissing = std::uint64_t{counters[hlsl::counterPoolMissing]} * hlsl::lightPoolUnit;
-    return result;
+    LightCullStatistics newest;
+    for (const Lists& view : views_) {
+      if (const LightCullStatistics found = view.statistics(completedFrame); found.frame >= newest.frame)
+        newest = found;
+    }
+    return newest;
   }
 
  private:
+  Lists& nextView() {
+    constexpr std::uint64_t idleFramesKept = 64;
+    const FrameClock& clock = context_.clock();
+    while (views_.size() > 1 && views_.back().lastFrame + idleFramesKept <= clock.completed) views_.pop_back();
+    auto view = std::ranges::find_if(views_, [&](const Lists& lists) { return lists.lastFrame != clock.current; });
+    if (view == views_.end()) view = views_.emplace(view);
+    view->lastFrame = clock.current;
+    return *view;
+  }
+
   // Sizes the buffers, and tells `plan` about the pool.
-  void reserve(LightCullConstants& plan, std::uint64_t tiles) {
+  void reserve(Lists& view, LightCullConstants& plan, std::uint64_t tiles) {
     const std::uint64_t cells = tiles * hlsl::tesseraClustersPerTile / 2;
     const std::uint64_t bins = std::uint64_t{plan.binCount[0]} * plan.binCount[1];
     const std::uint64_t lists = std::uint64_t{plan.listCount[0]} * plan.listCount[1] * plan.setCount;
     const std::uint64_t lights = plan.lightCount;
     context_.reserve(cellRanges_, 16 * cells, "cell depth ranges");
     context_.reserve(cellPixels_, 4 * cells, "cell pixel counts");
-    context_.reserve(records_, 16 * (2 * cells + (plan.setCount - 1) * (2 * cells + tiles)), "light grid");
+    context_.reserve(view.records, 16 * (2 * cells + (plan.setCount - 1) * (2 * cells + tiles)), "light grid");
     context_.reserve(transparentRanges_, 8 * bins, "transparent depth ranges");
     context_.reserve(bins_, 16 * bins * plan.setCount, "light bins");
     context_.reserve(masks_, 4 * lists * plan.wordsPerList, "light bin masks");
@@ -206,18 +234,18 @@ class LightCuller::Passes {
 
     // A first frame has no statistics, and is often the only one: guess generously.
     const std::uint64_t guess = cells * plan.setCount * std::min<std::uint64_t>(lights, 20) + 4 * lights + 4096;
-    poolEntries_ = std::max(poolEntries_, chosenPoolEntries_ != 0 ? chosenPoolEntries_ : guess);
-    const LightCullStatistics late = statistics(context_.clock().completed);
+    view.poolEntries = std::max(view.poolEntries, chosenPoolEntries_ != 0 ? chosenPoolEntries_ : guess);
+    const LightCullStatistics late = view.statistics(context_.clock().completed);
     const std::uint64_t needed = late.poolEntries + late.poolEntriesMissing;
-    if (needed + needed / 8 > poolEntries_) poolEntries_ = needed + needed / 2;
-    poolEntries_ = std::min(poolEntries_, largestPool);
+    if (needed + needed / 8 > view.poolEntries) view.poolEntries = needed + needed / 2;
+    view.poolEntries = std::min(view.poolEntries, largestPool);
 
     plan.poolFirstUnit = divideUp(plan.lightCount, hlsl::lightPoolUnit);
-    plan.poolUnits = static_cast<std::uint32_t>(poolEntries_ / hlsl::lightPoolUnit);
+    plan.poolUnits = static_cast<std::uint32_t>(view.poolEntries / hlsl::lightPoolUnit);
     const std::uint64_t bytes = std::uint64_t{4} * hlsl::lightPoolUnit * (plan.poolFirstUnit + plan.poolUnits);
     // Growth has its slack already; more could pass the limit of a typed buffer.
-    if (pool_.bytes() < bytes && bytes > 2 * largestPool) context_.retire(std::move(pool_));
-    context_.reserve(pool_, bytes, "light indices");
+    if (view.pool.bytes() < bytes && bytes > 2 * largestPool) context_.retire(std::move(view.pool));
+    context_.reserve(view.pool, bytes, "light indices");
   }
 
   void uploadTransparentRanges(const LightCullConstants& plan, const LightCullInput& input) {
@@ -241,12 +269,11 @@ class LightCuller::Passes {
   gpu::Kernel listBins_;
   std::array<gpu::Kernel, 2> cullTiles_;
   std::array<gpu::Kernel, 2> measure_;
-  gpu::Readback readback_{sizeof(std::uint32_t) * hlsl::lightCounterCount};
   std::uint64_t chosenPoolEntries_;
-  std::uint64_t poolEntries_ = 0;
+  std::vector<Lists> views_;
   std::vector<hlsl::float2> ranges_;
   gpu::Resource uploadedLights_, viewLights_, transparentRanges_, cellRanges_, cellPixels_;
-  gpu::Resource bins_, masks_, binLists_, pool_, records_, counters_;
+  gpu::Resource bins_, masks_, binLists_, counters_;
 };
 
 LightCuller::LightCuller(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
@@ -256,11 +283,11 @@ LightCuller& LightCuller::operator=(LightCuller&&) noexcept = default;
 LightCuller::~LightCuller() = default;
 
 LightGrid LightCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const LightCullInput& input) {
-  return passes_->cull(list, clock, input);
+  return gpu::held(passes_).cull(list, clock, input);
 }
 
 LightCullStatistics LightCuller::statistics(std::uint64_t completedFrame) const {
-  return passes_->statistics(completedFrame);
+  return gpu::held(passes_).statistics(completedFrame);
 }
 
 }  // namespace tessera

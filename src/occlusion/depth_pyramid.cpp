@@ -52,12 +52,12 @@ void DepthPyramid::build(ID3D12GraphicsCommandList* list, const FrameClock& cloc
   while (sizeAt(std::max(width, height), top) > widestTop) top += 2;
   std::uint64_t texels = 0;
   for (std::uint32_t level = 0; level <= top; ++level) texels += sizeAt(width, level) * sizeAt(height, level);
-  gpu::require(texels <= occlusion::mostElements, "the viewport is too large for a depth pyramid");
-  gpu::Context& context = state_->context;
+  gpu::require(texels <= occlusion::mostElements, "the viewport is too large for a depth pyramid", ErrorKind::limit);
+  gpu::Context& context = gpu::held(state_).context;
   occlusion::beginUnpredicated(context, list, clock);
 
   const gpu::Marker marker(list, "Tessera: depth pyramid");
-  gpu::Resource& levels = state_->levels;
+  gpu::Resource& levels = gpu::held(state_).levels;
   if (levels.bytes() < 4 * texels) {
     context.retire(std::exchange(levels, gpu::createBuffer(context.device(), 4 * texels, "depth pyramid")));
   }
@@ -66,19 +66,19 @@ void DepthPyramid::build(ID3D12GraphicsCommandList* list, const FrameClock& cloc
     const gpu::Constants constants = context.constants(hlsl::PyramidConstants{shape, {x, y}, info.samples, level});
     const gpu::Groups groups{sizeAt(width, level + 5), sizeAt(height, level + 5)};
     if (level == 0) {
-      context.dispatch(info.samples > 1 ? state_->fromSamples : state_->fromDepth, constants, {gpu::texture(depth)},
-                       {gpu::floats(levels)}, groups);
+      context.dispatch(info.samples > 1 ? gpu::held(state_).fromSamples : gpu::held(state_).fromDepth, constants,
+                       {gpu::texture(depth)}, {gpu::floats(levels)}, groups);
     } else {
-      context.dispatch(state_->fromLevel, constants, {}, {gpu::floats(levels)}, groups);
+      context.dispatch(gpu::held(state_).fromLevel, constants, {}, {gpu::floats(levels)}, groups);
     }
   }
   context.transition(levels, gpu::computeRead);
   context.list();
-  state_->contents = {levels.get(), shape, info.samples, info.step, view};
+  gpu::held(state_).contents = {levels.get(), shape, info.samples, info.step, view};
 }
 
 const DepthPyramid::Contents& DepthPyramid::contents() const {
-  return state_->contents;
+  return gpu::held(state_).contents;
 }
 
 }  // namespace tessera

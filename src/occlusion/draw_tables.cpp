@@ -229,7 +229,8 @@ void DrawTables::arrange() {
     appended += mesh.waiting ? roomFor(mesh) : 0;
     abandoned += mesh.waiting ? mesh.entryRoom : 0;
   }
-  require(afresh < mostEntries, "occlusion culling is limited to 7,400,000 objects, counting each part of each");
+  require(afresh < mostEntries, "occlusion culling is limited to 7,400,000 objects, counting each part of each",
+          ErrorKind::limit);
   if (abandoned > afresh || appended >= mostEntries) {
     entries_.clear();
     parts_.clear();
@@ -293,9 +294,9 @@ void DrawTables::listDraws() {
 void DrawTables::upload(gpu::Context& context) {
   if (entries_.changed() || parts_.changed() || draws_.changed()) ++layout_.revision;
   layout_.objectIdCount = objectIdCount();
-  entries_.upload(context, "culling entries");
-  parts_.upload(context, "mesh parts");
-  draws_.upload(context, "draw table");
+  entries_.upload(context);
+  parts_.upload(context);
+  draws_.upload(context);
 }
 
 }  // namespace tessera::occlusion

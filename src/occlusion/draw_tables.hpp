@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "occlusion/layouts.h"
-#include "occlusion/mirrored_buffer.hpp"
+#include "occlusion/paged_array.hpp"
 
 namespace tessera::occlusion {
 
@@ -37,6 +37,10 @@ class DrawTables {
   /// One more than the highest id that an object has had since clear().
   [[nodiscard]] std::uint32_t objectIdCount() const { return objectIdCount_; }
 
+  /// Whether the next arrange() and upload() will change anything.
+  [[nodiscard]] bool edited() const {
+    return drawsStale_ || !waiting_.empty() || entries_.changed() || parts_.changed();
+  }
   /// Finds room for the edits. Throws Error if the tables would outgrow a buffer view.
   void arrange();
   /// Follows arrange().
@@ -97,9 +101,9 @@ class DrawTables {
   std::uint32_t entriesUsed_ = 0;
   std::uint32_t objectIdCount_ = 0;
   bool drawsStale_ = true;
-  MirroredBuffer<hlsl::uint2> entries_;
-  MirroredBuffer<hlsl::PartRecord> parts_;
-  MirroredBuffer<hlsl::uint4> draws_;
+  PagedArray<hlsl::uint2> entries_{"culling entries"};
+  PagedArray<hlsl::PartRecord> parts_{"mesh parts"};
+  PagedArray<hlsl::uint4> draws_{"draw table"};
   Layout layout_;
 };
 

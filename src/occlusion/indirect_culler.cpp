@@ -46,6 +46,7 @@ struct ViewState {
   View earlyView;
   Stamp early;
   Stamp visible;
+  std::array<std::shared_ptr<const void>, listsInView> leases;  // see DrawList::isStale
 };
 
 // What can hide an object; any may be missing.
@@ -68,6 +69,7 @@ gpu::Groups groupsFor(std::uint32_t threads, std::uint32_t lists = 1) {
 }  // namespace
 
 void DrawList::draw(ID3D12GraphicsCommandList* list, std::uint32_t batch) const {
+  occlusion::requireFresh(*this);
   if (batch >= batches.size() || batches[batch].mostCommands == 0) return;
   list->ExecuteIndirect(signature, batches[batch].mostCommands, commands,
                         sizeof(D3D12_DRAW_INDEXED_ARGUMENTS) * (firstCommand + batches[batch].firstCommand), counts,
@@ -87,7 +89,7 @@ class IndirectCuller::State {
 
   DrawList cullEarly(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view) {
     const hlsl::CullCamera camera = begin(list, clock, view, {}, tables.objectIdCount());
-    tables.arrange();
+    arrange();
     const gpu::Marker marker(list, "Tessera: cull early");
     ViewState& state = upload(view.id);
     hlsl::CullConstants constants = constantsFor(camera);
@@ -128,7 +130,7 @@ class IndirectCuller::State {
   DrawList cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view,
                 const Occluders& occluders) {
     const hlsl::CullCamera camera = begin(list, clock, view, occluders, tables.objectIdCount());
-    tables.arrange();
+    arrange();
     const gpu::Marker marker(list, "Tessera: cull");
     ViewState& state = upload(view.id);
     chooseVisible(state, view, camera, occluders);
@@ -164,6 +166,13 @@ class IndirectCuller::State {
         "boxOfObject must hold an index for each object id");
     occlusion::beginUnpredicated(context_, list, clock);
     return camera;
+  }
+
+  void arrange() {
+    if (tables.edited()) {
+      for (ViewState& view : views) view.leases = {};
+    }
+    tables.arrange();
   }
 
   // Brings the tables up to date, and makes the view's buffers fit them.
@@ -222,6 +231,7 @@ class IndirectCuller::State {
   void compact(ViewState& state, std::uint32_t firstList, std::uint32_t lists, std::uint32_t firstMask,
                float bandUnit = 0) {
     hlsl::CullConstants values = constantsFor({});
+    for (auto& lease : std::span(state.leases).subspan(firstList, lists)) lease = std::make_shared<char>();
     values.firstList = firstList;
     values.firstMask = firstMask;
     values.bandUnit = bandUnit;
@@ -236,13 +246,15 @@ class IndirectCuller::State {
                       groupsFor(std::max(32 * values.maskWords, values.batchCount), lists));
     context_.transition(state.objectIds, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER);
     context_.transition(state.commands, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
-    context_.transition(state.counts, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT | gpu::computeRead);
+    // One state alone. If the host submits, the buffer decays, and its draws promote it to no more than this.
+    context_.transition(state.counts, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
     context_.list();
   }
 
   [[nodiscard]] DrawList listOf(const ViewState& state, std::uint32_t list) const {
     const hlsl::CullConstants sizes = constantsFor({});
     return {.objectIds = {state.objectIds.address(), static_cast<UINT>(state.objectIds.bytes()), sizeof(std::uint32_t)},
+            .lease = state.leases[list],
             .batches = tables.layout().batches,
             .objectIdBuffer = state.objectIds.get(),
             .signature = signature_.get(),
@@ -273,57 +285,57 @@ IndirectCuller& IndirectCuller::operator=(IndirectCuller&&) noexcept = default;
 IndirectCuller::~IndirectCuller() = default;
 
 void IndirectCuller::setMesh(std::uint32_t id, const IndirectMesh& mesh) {
-  state_->tables.setMesh(id, mesh);
+  gpu::held(state_).tables.setMesh(id, mesh);
 }
 
 void IndirectCuller::removeMesh(std::uint32_t id) {
-  state_->tables.removeMesh(id);
+  gpu::held(state_).tables.removeMesh(id);
 }
 
 void IndirectCuller::setObject(std::uint32_t id, std::uint32_t mesh, std::uint64_t order) {
-  state_->tables.setObject(id, mesh, order);
+  gpu::held(state_).tables.setObject(id, mesh, order);
 }
 
 void IndirectCuller::removeObject(std::uint32_t id) {
-  state_->tables.removeObject(id);
+  gpu::held(state_).tables.removeObject(id);
 }
 
 void IndirectCuller::clear() {
-  state_->tables.clear();
-  for (ViewState& view : state_->views) view.hasHistory = false;
+  gpu::held(state_).tables.clear();
+  for (ViewState& view : gpu::held(state_).views) view.hasHistory = false;
 }
 
 void IndirectCuller::forgetHistory(std::uint32_t viewId) {
-  if (viewId < state_->views.size()) state_->views[viewId].hasHistory = false;
+  if (viewId < gpu::held(state_).views.size()) gpu::held(state_).views[viewId].hasHistory = false;
 }
 
 DrawList IndirectCuller::cullEarly(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view) {
-  return state_->cullEarly(list, clock, view);
+  return gpu::held(state_).cullEarly(list, clock, view);
 }
 
 IndirectCuller::LateDraws IndirectCuller::cullLate(ID3D12GraphicsCommandList* list, const FrameClock& clock,
                                                    const CullView& view, const DepthPyramid& pyramid) {
-  return state_->cullLate(list, clock, view, pyramid);
+  return gpu::held(state_).cullLate(list, clock, view, pyramid);
 }
 
 DrawList IndirectCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view,
                               const DepthPyramid* pyramid) {
-  return state_->cull(list, clock, view, {pyramid});
+  return gpu::held(state_).cull(list, clock, view, {pyramid});
 }
 
 DrawList IndirectCuller::cullByQueries(ID3D12GraphicsCommandList* list, const FrameClock& clock, const CullView& view,
                                        const QueryResults& results, ID3D12Resource* boxOfObject) {
-  return state_->cull(list, clock, view, {nullptr, results, boxOfObject});
+  return gpu::held(state_).cull(list, clock, view, {nullptr, results, boxOfObject});
 }
 
 DrawList IndirectCuller::listHidden(ID3D12GraphicsCommandList* list, const FrameClock& clock, std::uint32_t viewId) {
-  return state_->listHidden(list, clock, viewId);
+  return gpu::held(state_).listHidden(list, clock, viewId);
 }
 
 CullStatistics IndirectCuller::statistics(std::uint64_t completedFrame, std::uint32_t viewId) const {
-  if (viewId >= state_->views.size()) return {};
+  if (viewId >= gpu::held(state_).views.size()) return {};
   Counters counters{};
-  const std::uint64_t frame = state_->views[viewId].statistics.newest(completedFrame, counters);
+  const std::uint64_t frame = gpu::held(state_).views[viewId].statistics.newest(completedFrame, counters);
   return {frame,
           counters[hlsl::counterInFrustum],
           counters[hlsl::counterVisible],

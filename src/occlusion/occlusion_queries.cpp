@@ -44,12 +44,13 @@ class OcclusionQueries::State {
       : context_(device, descriptors, descriptorCount),
         root_(gpu::RootLayout().create(device)),
         derive_(device, shaders::derivePredicates, 3, 1, "derive predicates") {
-    require(gpu::supportsPredication(device), "this driver has no conditional rendering");
+    require(gpu::supportsPredication(device), "this driver has no conditional rendering", ErrorKind::limit);
   }
 
   ID3D12PipelineState* pipelineFor(const DepthTarget& target, bool reversed) {
     for (const Pipeline& known : pipelines_) {
-      if (known.format == target.format && known.samples == target.samples && known.reversed == reversed) {
+      if (known.format == target.format && known.samples == target.samples && known.quality == target.sampleQuality &&
+          known.reversed == reversed) {
         return known.state.get();
       }
     }
@@ -63,9 +64,9 @@ class OcclusionQueries::State {
     desc.DepthStencilState.DepthFunc =
         reversed ? D3D12_COMPARISON_FUNC_GREATER_EQUAL : D3D12_COMPARISON_FUNC_LESS_EQUAL;
     desc.DSVFormat = target.format;
-    desc.SampleDesc.Count = target.samples;
-    pipelines_.push_back(
-        {target.format, target.samples, reversed, gpu::createPipeline(context_.device(), desc, "query boxes")});
+    desc.SampleDesc = {target.samples, target.sampleQuality};
+    pipelines_.push_back({target.format, target.samples, target.sampleQuality, reversed,
+                          gpu::createPipeline(context_.device(), desc, "query boxes")});
     return pipelines_.back().state.get();
   }
 
@@ -121,6 +122,7 @@ class OcclusionQueries::State {
   struct Pipeline {
     DXGI_FORMAT format;
     std::uint32_t samples;
+    std::uint32_t quality;
     bool reversed;
     Ref<ID3D12PipelineState> state;
   };
@@ -134,7 +136,7 @@ class OcclusionQueries::State {
   };
 
   void begin(ID3D12GraphicsCommandList* list, const FrameClock& clock, std::size_t boxes) {
-    require(boxes <= mostBoxes, "too many boxes for one batch of queries");
+    require(boxes <= mostBoxes, "too many boxes for one batch of queries", ErrorKind::limit);
     const std::uint64_t before = context_.clock().current;
     occlusion::beginUnpredicated(context_, list, clock);
     if (clock.current != before) previousFrame_ = before;
@@ -202,23 +204,24 @@ OcclusionQueries& OcclusionQueries::operator=(OcclusionQueries&&) noexcept = def
 OcclusionQueries::~OcclusionQueries() = default;
 
 void OcclusionQueries::prepare(const DepthTarget& target, bool reversedDepth) {
-  state_->pipelineFor(target, reversedDepth);
+  gpu::held(state_).pipelineFor(target, reversedDepth);
 }
 
 QueryResults OcclusionQueries::query(ID3D12GraphicsCommandList* list, const FrameClock& clock, const View& view,
                                      const DepthTarget& target, std::span<const QueryBox> boxes, QueryKind kind) {
-  return state_->query(list, clock, view, target, boxes, kind);
+  return gpu::held(state_).query(list, clock, view, target, boxes, kind);
 }
 
 QueryResults OcclusionQueries::atLeast(ID3D12GraphicsCommandList* list, const FrameClock& clock,
                                        const QueryResults& counts, std::uint32_t samples) {
-  return state_->derive(list, clock, {.count = counts.count, .leastSamples = samples}, counts, {}, {});
+  return gpu::held(state_).derive(list, clock, {.count = counts.count, .leastSamples = samples}, counts, {}, {});
 }
 
 QueryResults OcclusionQueries::without(ID3D12GraphicsCommandList* list, const FrameClock& clock,
                                        const QueryResults& results, const QueryResults& excluded) {
   require(results.count == excluded.count, "without() needs two QueryResults of one length");
-  return state_->derive(list, clock, {.count = results.count, .leastSamples = 1, .excludes = 1}, results, excluded, {});
+  return gpu::held(state_).derive(list, clock, {.count = results.count, .leastSamples = 1, .excludes = 1}, results,
+                                  excluded, {});
 }
 
 QueryResults OcclusionQueries::gather(ID3D12GraphicsCommandList* list, const FrameClock& clock,
@@ -226,7 +229,7 @@ QueryResults OcclusionQueries::gather(ID3D12GraphicsCommandList* list, const Fra
   require(std::ranges::all_of(boxes, [&](std::uint32_t box) { return box < results.count || box >= assumeHidden; }),
           "there is no query result with that index");
   const auto count = static_cast<std::uint32_t>(boxes.size());
-  return state_->derive(list, clock, {.count = count, .leastSamples = 1, .gathers = 1}, results, {}, boxes);
+  return gpu::held(state_).derive(list, clock, {.count = count, .leastSamples = 1, .gathers = 1}, results, {}, boxes);
 }
 
 }  // namespace tessera

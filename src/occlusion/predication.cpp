@@ -41,7 +41,7 @@ Predication::Predication(ID3D12GraphicsCommandList* list, const Predicate& predi
   require(predicate.offset / 8 < bufferBytes(predicate.buffer) / 8, "a predicate must lie within a buffer");
   Ref<ID3D12Device> device;
   gpu::check(list->GetDevice(IID_PPV_ARGS(device.put())), "find a list's device");
-  require(gpu::supportsPredication(device.get()), "this driver has no conditional rendering");
+  require(gpu::supportsPredication(device.get()), "this driver has no conditional rendering", ErrorKind::limit);
   require(!isOpen(list), "Predication scopes cannot nest: combine the predicates in a shader");
   {
     const std::scoped_lock lock(openListsMutex);
@@ -80,13 +80,14 @@ void BufferCopier::copy(ID3D12GraphicsCommandList* list, const FrameClock& clock
   require(holdsWords(to, toOffset, bytes) && holdsWords(from, fromOffset, bytes),
           "a copy must be of whole 32-bit words, within both buffers and their first 512 MiB");
   require(to != from && allowsUnorderedAccess(to), "a copy's target must be another buffer, with unordered access");
-  gpu::Context& context = state_->context;
+  gpu::Context& context = gpu::held(state_).context;
   context.begin(list, clock);
   const gpu::Marker marker(list, "Tessera: copy a buffer");
   const auto words = [](std::uint64_t length) { return static_cast<std::uint32_t>(length / 4); };
   const std::uint32_t groups = std::min(gpu::divideUp(words(bytes), 256), 4096U);
   const std::array constants{words(fromOffset), words(toOffset), words(bytes), groups * 256};
-  context.dispatch(state_->kernel, context.constants(constants), {viewableWords(from)}, {viewableWords(to)}, {groups});
+  context.dispatch(gpu::held(state_).kernel, context.constants(constants), {viewableWords(from)}, {viewableWords(to)},
+                   {groups});
 }
 
 }  // namespace tessera

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include <tessera/indirect_culler.hpp>
+
+#include "gpu/check.hpp"
 #include "gpu/context.hpp"
 
 namespace tessera::occlusion {
@@ -16,5 +19,9 @@ void beginUnpredicated(gpu::Context& context, ID3D12GraphicsCommandList* list, c
 /// A host's buffer's length; 0 for a texture or a null pointer.
 std::uint64_t bufferBytes(ID3D12Resource* buffer);
 bool allowsUnorderedAccess(ID3D12Resource* buffer);
+
+inline void requireFresh(const DrawList& draws) {
+  gpu::require(!draws.isStale(), "the DrawList is stale: use it before the call that replaces it or follows an edit");
+}
 
 }  // namespace tessera::occlusion

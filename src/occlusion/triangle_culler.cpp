@@ -32,7 +32,7 @@ void validate(const TriangleBuffers& buffers) {
   require(indexCount != 0 && occlusion::allowsUnorderedAccess(buffers.indices),
           "TriangleBuffers::indices must be a buffer that allows unordered access");
   require(std::max(positionWords, indexCount) <= occlusion::mostElements,
-          "the TriangleCuller's buffers may be at most 512 MiB long");
+          "the TriangleCuller's buffers may be at most 512 MiB long", ErrorKind::limit);
   require(std::uint64_t{buffers.firstPoolIndex} + buffers.poolIndexCount <= indexCount,
           "the triangle pool leaves the index buffer");
 }
@@ -42,7 +42,7 @@ void validate(const TriangleBuffers& buffers) {
 std::vector<MeshPart> splitIntoParts(std::span<const std::uint32_t> indices, std::span<const float> positions,
                                      std::uint32_t firstIndex) {
   const auto positionOf = [&](std::size_t vertex) {
-    require(vertex < positions.size() / 3, "an index names a vertex that does not exist");
+    require(vertex < positions.size() / 3, "an index names a vertex that does not exist", ErrorKind::input);
     return Float3{positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]};
   };
   const std::uint64_t triangles = indices.size() / 3;
@@ -90,33 +90,37 @@ void TriangleCuller::cull(ID3D12GraphicsCommandList* list, const FrameClock& clo
     std::ranges::copy(gpu::samplePosition(view.samples, i), constants.samplePositions[i].begin());
   }
   validate(buffers);
-  gpu::Context& context = state_->context;
+  occlusion::requireFresh(draws);
+  gpu::Context& context = gpu::held(state_).context;
   occlusion::beginUnpredicated(context, list, clock);
   require(!context.onComputeList() || (buffers.indexState & D3D12_RESOURCE_STATE_INDEX_BUFFER) == 0,
           "a compute list cannot use INDEX_BUFFER: give TriangleBuffers::indexState as COMMON");
   if (!draws.hasTriangleWork) return;
 
   const gpu::Marker marker(list, "Tessera: cull triangles");
-  if (std::exchange(state_->countedFrame, clock.current) != clock.current) {
-    context.write<Counters>(state_->counters, 0, 1)[0] = {};
+  if (std::exchange(gpu::held(state_).countedFrame, clock.current) != clock.current) {
+    context.write<Counters>(gpu::held(state_).counters, 0, 1)[0] = {};
   }
   const auto unordered = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
-  context.transition(draws.commands, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT, unordered);
+  const auto arguments = D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT;
+  context.transition(draws.counts, arguments, arguments | gpu::computeRead);
+  context.transition(draws.commands, arguments, unordered);
   context.transition(buffers.indices, buffers.indexState, unordered);
-  context.dispatch(state_->kernel, context.constants(constants),
+  context.dispatch(gpu::held(state_).kernel, context.constants(constants),
                    {gpu::uints(draws.counts), gpu::float4s(view.instances), gpu::floats(buffers.positions),
                     gpu::floats(pyramid != nullptr ? pyramid->contents().buffer : buffers.positions)},
-                   {gpu::uints(draws.commands), gpu::uints(buffers.indices), gpu::uints(state_->counters)},
+                   {gpu::uints(draws.commands), gpu::uints(buffers.indices), gpu::uints(gpu::held(state_).counters)},
                    draws.counts, std::uint64_t{4} * constants.headerWord);
-  context.transition(draws.commands, unordered, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+  context.transition(draws.counts, arguments | gpu::computeRead, arguments);
+  context.transition(draws.commands, unordered, arguments);
   context.transition(buffers.indices, unordered, buffers.indexState);
-  if (draws.isVisibleSet) state_->statistics.record(context, state_->counters);
+  if (draws.isVisibleSet) gpu::held(state_).statistics.record(context, gpu::held(state_).counters);
   context.list();
 }
 
 TriangleStatistics TriangleCuller::statistics(std::uint64_t completedFrame) const {
   Counters counters{};
-  const std::uint64_t frame = state_->statistics.newest(completedFrame, counters);
+  const std::uint64_t frame = gpu::held(state_).statistics.newest(completedFrame, counters);
   return {frame, counters[hlsl::counterDropped], std::uint64_t{3} * counters[hlsl::counterPoolTriangles]};
 }
 

@@ -37,14 +37,13 @@ void CasterStore::upload(gpu::Context& context) {
   instances.settle();
   placeTrees();
   gpu::require(3 * ranges_.end() <= gpu::mostBufferElements,
-               "the meshes that cast have more than about 40 million triangles: turn shadows off");
-  surfaces.upload(context, scatter_);
+               "the meshes that cast have more than about 40 million triangles: turn shadows off", ErrorKind::limit);
+  surfaces.upload(context);
 
   // With room for the smaller trees, which are not worth growing by half.
   const std::uint64_t spare = slots ? 0 : treePlaces_[0].count / 8 + 1024;
-  constexpr auto keep = gpu::Context::Contents::keep;
-  context.reserve(slots, sizeof(Slot) * (ranges_.end() + spare), "the casters' hierarchy", keep);
-  context.reserve(instanceRecords, sizeof(InstanceRecord) * instances.all().size(), "the casters' instances", keep);
+  context.reserve(slots, sizeof(Slot) * (ranges_.end() + spare), "the casters' hierarchy",
+                  gpu::Context::Contents::keep);
   uploadMeshes(context);
   uploadTrees(context);
   uploadInstances(context);
@@ -89,20 +88,16 @@ void CasterStore::uploadTrees(gpu::Context& context) {
     forEachIndex(instances.threads(), count,
                  [&](std::size_t i) { written[i] = pack(tree, static_cast<std::uint32_t>(i + 1)); });
   }
-  auto next = scatter_.write<Slot>(context, slots, changedSlots_).begin();
+  auto next = context.scatter<Slot>(slots, changedSlots_).begin();
   for (std::uint32_t tree = 0; tree < Instances::treeCount; ++tree) {
     for (const std::uint32_t spot : instances.trees()[tree].changedSpots()) *next++ = pack(tree, spot);
   }
 }
 
 void CasterStore::uploadInstances(gpu::Context& context) {
-  const std::span<const std::uint32_t> ids = instances.unwritten();
-  const bool all = ids.size() > instances.all().size() / 2;
-  const std::span<InstanceRecord> written =
-      all ? context.write<InstanceRecord>(instanceRecords, 0, instances.all().size())
-          : scatter_.write<InstanceRecord>(context, instanceRecords, ids);
-  forEachIndex(instances.threads(), written.size(),
-               [&](std::size_t i) { written[i] = pack(all ? static_cast<std::uint32_t>(i) : ids[i]); });
+  instanceRecords.update(
+      context, instances.all().size(), false, instances.unwritten(), [&](std::uint32_t id) { return pack(id); },
+      [&](std::size_t count, const auto& visit) { forEachRun(instances.threads(), count, visit); });
 }
 
 std::uint32_t CasterStore::rootTags() const {

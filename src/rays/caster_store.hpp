@@ -1,8 +1,8 @@
 // What a Casters holds, and its copy on the GPU.
 #pragma once
 
+#include "gpu/mirror.hpp"
 #include "gpu/range_allocator.hpp"
-#include "gpu/scatter.hpp"
 #include "rays/instances.hpp"
 #include "rays/surfaces.hpp"
 
@@ -23,7 +23,8 @@ class CasterStore {
 
   Instances instances;
   Surfaces surfaces;
-  gpu::Resource slots, instanceRecords;
+  gpu::Resource slots;
+  gpu::Mirror instanceRecords{"the casters' instances"};
 
  private:
   using InstanceRecord = std::array<hlsl::uint4, hlsl::tesseraInstanceRows>;
@@ -46,7 +47,6 @@ class CasterStore {
   std::vector<MeshPlace> meshPlaces_;
   std::array<gpu::Range, Instances::treeCount> treePlaces_{};
   std::vector<std::uint32_t> unwrittenMeshes_, changedSlots_;
-  gpu::Scatter scatter_;
 };
 
 }  // namespace tessera::rays

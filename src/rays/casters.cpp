@@ -42,8 +42,8 @@ void Casters::setSurface(std::uint32_t id, const CasterSurface& surface) {
 
 void Casters::setInstance(std::uint32_t id, std::uint32_t mesh, std::uint32_t surface,
                           const hlsl::TesseraInstance& transform) {
-  gpu::require(id < gpu::mostBufferElements / hlsl::tesseraInstanceRows,
-               "an instance must have an id below 22 million");
+  gpu::require(id < gpu::mostBufferElements / hlsl::tesseraInstanceRows, "an instance must have an id below 22 million",
+               ErrorKind::limit);
   store().surfaces.reach(surface);
   store().instances.set(id, mesh, surface, transform);
 }

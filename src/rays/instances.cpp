@@ -34,7 +34,7 @@ void Instances::set(std::uint32_t id, std::uint32_t mesh, std::uint32_t surface,
   const Placing placing(transform);
   const Double3 ones{1, 1, 1};
   gpu::require(std::isfinite(dot(placing.axes * ones, ones) + dot(placing.translation, ones)),
-               "an instance's transform must be finite");
+               "an instance's transform must be finite", ErrorKind::input);
   if (id >= instances_.size()) instances_.resize(std::size_t{id} + 1);
   Instance& instance = instances_[id];
   noteEdit(id, instance.mesh != mesh || !haveSameAxes(instance.transform, transform));

@@ -27,11 +27,11 @@ void validate(const CasterGeometry& geometry) {
                    fits(geometry.uv1, 2) && fits(geometry.colours, 4),
                "a caster's attributes must be empty, or have a value for each position");
   gpu::require(geometry.indices.size() % 3 == 0 && geometry.indices.size() / 3 <= gpu::mostBufferElements,
-               "a caster's indices must make whole triangles, and at most 134 million");
+               "a caster's indices must make whole triangles, and at most 134 million", ErrorKind::input);
   gpu::require(std::ranges::all_of(geometry.indices, [&](std::uint32_t index) { return index < vertices; }),
-               "a caster has an index with no vertex");
+               "a caster has an index with no vertex", ErrorKind::input);
   gpu::require(std::ranges::all_of(geometry.positions, [](float value) { return std::isfinite(value); }),
-               "a caster's positions must be finite");
+               "a caster's positions must be finite", ErrorKind::input);
 }
 
 Corners cornersOf(const CasterGeometry& geometry, const Pair& pair) {

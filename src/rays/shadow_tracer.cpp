@@ -37,7 +37,7 @@ constexpr std::uint64_t mostGroups = 65535;
 gpu::DepthInfo check(const ShadowInput& input) {
   gpu::validate(input.view);
   const gpu::DepthInfo depth = gpu::describeDepth(input.depth, input.view.viewport);
-  gpu::require(depth.samples <= 8, "shadows are traced for at most 8 samples a pixel");
+  gpu::require(depth.samples <= 8, "shadows are traced for at most 8 samples a pixel", ErrorKind::limit);
   gpu::require(std::isfinite(input.origin[0] + input.origin[1] + input.origin[2]), "the origin is not finite");
   gpu::require(input.transparentLayers >= 0.0F && input.lightsPerPixel >= 0.0F, "a guess must not be negative");
   return depth;
@@ -140,13 +140,14 @@ class ShadowTracer::Passes {
     rays::CasterStore& store = *std::exchange(casters_, nullptr);
     const bool sure = isSureToFit(store);
     if (!sure) context_.transition(counters_, D3D12_RESOURCE_STATE_PREDICATION);
-    const ShadowGrid result{constants_,
-                            context_.table({layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords),
-                                            uint4s(store.surfaces.records), uint4s(store.surfaces.texels), lights_,
-                                            uint4s(patches_), uints(lists_), uint4s(shadows_), uints(receivers_),
-                                            uint4s(fragments_), uints(fragmentSamples_)},
-                                           {}, gpu::shaderRead),
-                            {sure ? nullptr : counters_.get(), 4 * hlsl::counterRanOut}};
+    const ShadowGrid result{
+        constants_,
+        context_.table(
+            {layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords.buffer()),
+             uint4s(store.surfaces.records.buffer()), uint4s(store.surfaces.texels), lights_, uint4s(patches_),
+             uints(lists_), uint4s(shadows_), uints(receivers_), uint4s(fragments_), uints(fragmentSamples_)},
+            {}, gpu::shaderRead),
+        {sure ? nullptr : counters_.get(), 4 * hlsl::counterRanOut}};
     context_.list();
     return result;
   }
@@ -231,7 +232,8 @@ class ShadowTracer::Passes {
     trace_.rayGroups = divideUp(trace_.settleGroups, 2);
     if (input.transparentLayers == 0.0F) return;
     gpu::require(receiverWords() <= gpu::mostBufferElements,
-                 "transparent surfaces get shadows in at most 119 million pixels: use a smaller image, or no shadows");
+                 "transparent surfaces get shadows in at most 119 million pixels: use a smaller image, or no shadows",
+                 ErrorKind::limit);
     layout_.fragmentCapacity = narrow(std::max<std::uint64_t>(pools_.fragments, 1));
     layout_.firstPixelWord = narrow(hlsl::tesseraFragmentCounters + 2 * cellCount());
     trace_.transparentPatches = narrow(pools_.transparentPatches);
@@ -283,8 +285,8 @@ class ShadowTracer::Passes {
 
   gpu::Borrowed scene() {
     return {constants_,
-            context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords),
-                            uint4s(casters_->surfaces.records), uint4s(casters_->surfaces.texels), lights_},
+            context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords.buffer()),
+                            uint4s(casters_->surfaces.records.buffer()), uint4s(casters_->surfaces.texels), lights_},
                            {}, gpu::shaderRead)};
   }
 
@@ -328,19 +330,19 @@ ShadowTracer::~ShadowTracer() = default;
 
 ShadowReceivers ShadowTracer::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock, Casters& casters,
                                     const ShadowInput& input) {
-  return passes_->begin(list, clock, casters.store(), input);
+  return gpu::held(passes_).begin(list, clock, casters.store(), input);
 }
 
 HiddenLights ShadowTracer::findHidden(ID3D12GraphicsCommandList* list) {
-  return passes_->findHidden(list);
+  return gpu::held(passes_).findHidden(list);
 }
 
 ShadowGrid ShadowTracer::trace(ID3D12GraphicsCommandList* list, const LightGrid& grid) {
-  return passes_->trace(list, grid);
+  return gpu::held(passes_).trace(list, grid);
 }
 
 ShadowStatistics ShadowTracer::statistics(std::uint64_t completedFrame) const {
-  return passes_->statistics(completedFrame);
+  return gpu::held(passes_).statistics(completedFrame);
 }
 
 }  // namespace tessera

@@ -105,11 +105,12 @@ void Surfaces::setTexture(std::uint32_t id, std::uint32_t width, std::uint32_t h
 }
 
 void Surfaces::set(std::uint32_t id, const CasterSurface& surface) {
-  gpu::require(std::isfinite(surface.cutoff), "a caster's cutoff must be finite");
+  gpu::require(std::isfinite(surface.cutoff), "a caster's cutoff must be finite", ErrorKind::input);
   gpu::require(std::ranges::all_of(surface.absorption, [](float each) { return each >= 0.0F && std::isfinite(each); }),
-               "a caster's absorption must be finite, and not negative");
+               "a caster's absorption must be finite, and not negative", ErrorKind::input);
   for (const CasterChannel* channel : channelsOf(surface)) {
-    gpu::require(channel->factor >= 0.0F && channel->factor <= 1.0F, "a caster's factors must be from 0 to 1");
+    gpu::require(channel->factor >= 0.0F && channel->factor <= 1.0F, "a caster's factors must be from 0 to 1",
+                 ErrorKind::input);
     if (!channel->texture) continue;
     gpu::require(*channel->texture < textures_.size() && textures_[*channel->texture].rows.count != 0,
                  "the surface's texture has not been set");
@@ -129,7 +130,7 @@ void Surfaces::set(std::uint32_t id, const CasterSurface& surface) {
 
 void Surfaces::reach(std::uint32_t id) {
   gpu::require(id < gpu::mostBufferElements / hlsl::tesseraSurfaceRows,
-               "a caster's surface must have an id below 8 million");
+               "a caster's surface must have an id below 8 million", ErrorKind::limit);
   while (surfaces_.size() <= id) {
     surfaces_.emplace_back();
     editedSurfaces_.push_back(static_cast<std::uint32_t>(surfaces_.size() - 1));
@@ -166,19 +167,18 @@ Surfaces::Record Surfaces::pack(const CasterSurface& surface) const {
   return record;
 }
 
-void Surfaces::upload(gpu::Context& context, gpu::Scatter& scatter) {
+void Surfaces::upload(gpu::Context& context) {
   gpu::require(rows_.end() <= gpu::mostBufferElements,
-               "the textures through which light passes have more than 2 billion texels: turn shadows off");
-  constexpr auto keep = gpu::Context::Contents::keep;
-  context.reserve(texels, 16 * rows_.end(), "the casters' textures", keep);
-  context.reserve(records, sizeof(Record) * surfaces_.size(), "the casters' surfaces", keep);
+               "the textures through which light passes have more than 2 billion texels: turn shadows off",
+               ErrorKind::limit);
+  context.reserve(texels, 16 * rows_.end(), "the casters' textures", gpu::Context::Contents::keep);
   for (const std::uint32_t id : editedTextures_) {
     const std::vector<std::uint8_t> blocks = std::exchange(textures_[id].unwritten, {});
     const std::uint64_t first = std::uint64_t{16} * textures_[id].rows.first;
     std::ranges::copy(blocks, context.write<std::uint8_t>(texels, first, blocks.size()).begin());
   }
-  std::ranges::transform(editedSurfaces_, scatter.write<Record>(context, records, editedSurfaces_).begin(),
-                         [&](std::uint32_t id) { return pack(surfaces_[id]); });
+  records.update(context, surfaces_.size(), false, editedSurfaces_,
+                 [&](std::uint32_t id) { return pack(surfaces_[id]); });
   editedTextures_.clear();
   editedSurfaces_.clear();
 }

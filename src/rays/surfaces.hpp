@@ -4,8 +4,8 @@
 #include <tessera/casters.hpp>
 #include <vector>
 
+#include "gpu/mirror.hpp"
 #include "gpu/range_allocator.hpp"
-#include "gpu/scatter.hpp"
 #include "tessera/rays/caster_layout.h"
 
 namespace tessera::rays {
@@ -24,9 +24,10 @@ class Surfaces {
   /// Whether any may let a part of the light through.
   [[nodiscard]] bool anyTints() const { return tinting_ != 0; }
 
-  void upload(gpu::Context& context, gpu::Scatter& scatter);
+  void upload(gpu::Context& context);
 
-  gpu::Resource records, texels;
+  gpu::Mirror records{"the casters' surfaces"};
+  gpu::Resource texels;
 
  private:
   using Record = std::array<hlsl::uint4, hlsl::tesseraSurfaceRows>;

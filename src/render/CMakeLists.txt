@@ -1,24 +1,41 @@
-tessera_library(renderer
-  clears.cpp exposure.cpp finish.cpp frame.cpp frame_view.cpp gpu_lights.cpp gpu_materials.cpp gpu_meshes.cpp
-  gpu_textures.cpp mipmaps.cpp renderer.cpp targets.cpp watchdog.cpp)
-target_link_libraries(tessera_renderer PUBLIC tessera::scene tessera::lights)
-tessera_shader(tessera_renderer prepareLights prepare_lights.hlsl cs main)
-tessera_shader(tessera_renderer downsampleVertex downsample.hlsl vs vertex)
-tessera_shader(tessera_renderer downsamplePixel downsample.hlsl ps pixel)
-tessera_shader(tessera_renderer blankVertex blank.hlsl vs vertex)
-tessera_shader(tessera_renderer blankPixel blank.hlsl ps pixel)
-tessera_shader(tessera_renderer finish finish.hlsl cs main RADIANCE=1 MULTISAMPLED=0)
-tessera_shader(tessera_renderer finishMultisampled finish.hlsl cs main RADIANCE=1 MULTISAMPLED=1)
-tessera_shader(tessera_renderer resolveDisplayed finish.hlsl cs main RADIANCE=0 MULTISAMPLED=0)
-tessera_shader(tessera_renderer resolveDisplayedMultisampled finish.hlsl cs main RADIANCE=0 MULTISAMPLED=1)
+tessera_library(renderer frame.cpp renderer.cpp)
+target_link_libraries(tessera_renderer
+  PUBLIC tessera::scene tessera::lights tessera::occlusion tessera::rays
+  PRIVATE tessera::shader_compiler)
 
-target_sources(tessera_renderer PRIVATE inspector.cpp)
-foreach(shadows 0 1)
-  tessera_shader(tessera_renderer inspect${shadows} inspect.hlsl cs main MULTISAMPLED=0 SHADOWS=${shadows})
-  tessera_shader(tessera_renderer inspectMultisampled${shadows} inspect.hlsl cs main MULTISAMPLED=1 SHADOWS=${shadows})
+# tessera_surface_program(<name> <file> TIERS <tier>... SHADOWS <code>... AMBIENT_FROM <tier>)
+# Compiles each variant of a SurfaceProgram, for opaque and for transparent surfaces, and lists them as <name>Variants
+# in "shaders/<name>_variants.hpp". See shading/scene_bindings.hlsli. The tiers from
+# AMBIENT_FROM on have no variant without ambient light.
+function(tessera_surface_program name file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "AMBIENT_FROM" "TIERS;SHADOWS")
+  set(includes "")
+  set(variants "")
+  foreach(tier IN LISTS arg_TIERS)
+    foreach(transparent 0 1)
+      foreach(ambient 0 1)
+        foreach(shadows IN LISTS arg_SHADOWS)
+          if(tier GREATER_EQUAL arg_AMBIENT_FROM AND NOT ambient)
+            continue()
+          endif()
+          set(variant ${name}${tier}${transparent}${ambient}${shadows})
+          # The two that have shadows stand in for one another.
+          set(strict "")
+          if(shadows)
+            set(strict STRICT)
+          endif()
+          tessera_shader(tessera_renderer ${variant} ${file} ps main
+            TIER=${tier} TRANSPARENT=${transparent} TESSERA_AMBIENT=${ambient} TESSERA_SHADOW_CODE=${shadows} ${strict})
+          string(APPEND includes "#include \"shaders/${variant}.hpp\"\n")
+          string(APPEND variants "{${tier}, ${transparent}, ${ambient}, ShadowCode{${shadows}}, shaders::${variant}},\n")
+        endforeach()
+      endforeach()
+    endforeach()
+  endforeach()
+  file(CONFIGURE OUTPUT "${tessera_BINARY_DIR}/generated/shaders/${name}_variants.hpp" CONTENT
+    "#pragma once\n${includes}namespace tessera::render {\nconstexpr ShaderVariant ${name}Variants[] = {\n${variants}};\n}\n")
+endfunction()
+
+foreach(folder IN ITEMS common resident visibility transparency lighting watchdog shading finish inspect)
+  include(${folder}/sources.cmake)
 endforeach()
-
-include(environment/sources.cmake)
-include(lighting/sources.cmake)
-include(shading/sources.cmake)
-include(visibility/sources.cmake)

@@ -7,17 +7,23 @@
 
 #include "gpu/queue.hpp"
 #include "gpu/texture_copy.hpp"
-#include "render/exposure.hpp"
 #include "render/frame.hpp"
+#include "render/lighting/environment/source.hpp"
 
 namespace tessera {
 namespace {
 
-using render::FrameRequest;
 using render::Output;
+using Clock = std::chrono::steady_clock;
 
 constexpr std::uint32_t framesInFlight = 2;
-constexpr std::uint32_t meteringSide = 128;
+
+struct Request {
+  const Scene& scene;
+  const Camera& camera;
+  const RenderSettings& settings;
+  Output output = Output::display;
+};
 
 void validate(const RenderSettings& settings, std::span<const std::uint32_t> sampleCounts) {
   const auto [shorter, longer] = std::minmax(settings.width, settings.height);
@@ -28,7 +34,8 @@ void validate(const RenderSettings& settings, std::span<const std::uint32_t> sam
   if (std::ranges::find(sampleCounts, settings.msaa) == sampleCounts.end()) {
     std::string known;
     for (const std::uint32_t count : sampleCounts) known += (known.empty() ? "" : ", ") + std::to_string(count);
-    throw Error("the adapter has no MSAA with " + std::to_string(settings.msaa) + " samples; it has " + known);
+    throw Error("the adapter has no MSAA with " + std::to_string(settings.msaa) + " samples; it has " + known,
+                ErrorKind::limit);
   }
 }
 
@@ -58,22 +65,23 @@ class Renderer::Frames {
       : device_(device),
         options_(options),
         sampleCounts_(device.sampleCounts()),
-        frame_(std::in_place, device, options),
-        queue_(device.get(), device.queue(), framesInFlight) {}
+        queue_(device.get(), device.queue(), framesInFlight) {
+    withFrame([] {});
+  }
 
   void render(const Scene& scene, const Camera& camera, const RenderSettings& settings, const HostTexture& target) {
     if (target.resource != nullptr) validate(target, settings);
-    submit({scene, camera, settings}, exposureFor(scene, camera, settings), [&] {
+    submit({scene, camera, settings}, exposureFor(scene, camera, settings), target.resource, [&] {
       if (target.resource != nullptr) copyImage(frame_->context(), frame_->image(), target);
     });
   }
 
   template <class Channel>
-  std::future<Pixels<Channel>> capture(const FrameRequest& request, float ev100) {
+  std::future<Pixels<Channel>> capture(const Request& request, float ev100) {
     if (request.settings.show == Show::lights) growLightPool(request, ev100);
     const std::uint64_t frame = queue_.clock().current;
     const std::shared_ptr<gpu::TextureReadback> readback = takeReadback();
-    submit(request, ev100, [&] { readback->record(frame_->context(), frame_->image()); });
+    submit(request, ev100, nullptr, [&] { readback->record(frame_->context(), frame_->image()); });
     const Pixels<Channel> size{request.settings.width, request.settings.height, {}};
     return std::async(std::launch::deferred, [size, readback, frame, fence = Ref(queue_.fence())] {
       Pixels<Channel> pixels = size;
@@ -95,16 +103,10 @@ class Renderer::Frames {
   }
 
   float meter(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
-    validate(settings, sampleCounts_);
-    RenderSettings trial = settings;
-    const std::uint32_t longer = std::max({settings.width, settings.height, meteringSide});
-    trial.width = gpu::divideUp(settings.width * meteringSide, longer);
-    trial.height = gpu::divideUp(settings.height * meteringSide, longer);
-    trial.show = Show::lit;
-    trial.inspection = {};
-    trial.background = Background::transparent;
-    metered_ = render::meter(scene, settings, [&](float ev100) {
-      return capture<float>({scene, camera, trial, Output::metering, 1.0F, longer}, ev100).get();
+    // If the picture itself is refused, that need not wait for the trials.
+    admit({scene, camera, settings});
+    metered_ = render::meterByTrials(scene, settings, [&](const RenderSettings& trial, float ev100) {
+      return capture<float>({scene, camera, trial, Output::metering}, ev100).get();
     });
     return *metered_;
   }
@@ -122,43 +124,74 @@ class Renderer::Frames {
     std::uint64_t frame = 0;
   };
 
-  template <class Deliver>
-  void submit(FrameRequest request, float ev100, Deliver deliver) {
-    validate(request.settings, sampleCounts_);
-    validate(request.camera);
-    if (const auto& culling = request.settings.inspection.cullingCamera) validate(*culling);
-    request.exposure = request.output == Output::radiance ? 1.0F : render::exposureFactor(ev100);
-    ID3D12GraphicsCommandList* list = queue_.begin();
-    const auto started = std::chrono::steady_clock::now();
-    const FrameClock clock = queue_.clock();
+  struct InFlight {
+    FrameStatistics statistics;
+    Ref<ID3D12Resource> target;  // the host may let go of it at once
+  };
+
+  // If `work` throws, the stages believe in a frame of which nothing ran. The next call starts them afresh.
+  template <class Work>
+  auto withFrame(Work work) -> decltype(work()) {
+    const gpu::MemoryAccount::Scope scope(memory_);
     try {
       if (!frame_) frame_.emplace(device_, options_);
-      collect(clock);
-      frame_->record(list, clock, request);
-      deliver();
-      frame_->context().list();
-      queue_.submit();
+      return work();
     } catch (...) {
-      // Nothing of this frame ran, but the passes believe that it did. The next starts them afresh.
       queue_.abandon();
       frame_.reset();
-      pending_.clear();
+      inFlight_.clear();
       throw;
     }
-    FrameStatistics& statistics = pending_.emplace_back(FrameStatistics{.frame = clock.current,
-                                                                        .objects = request.scene.objects().size(),
-                                                                        .lights = request.scene.lights().size(),
-                                                                        .exposureEv100 = ev100});
+  }
+
+  // Throws Error for a frame that is not to be rendered, and then leaves all as it was on the GPU.
+  render::Workload admit(const Request& request) {
+    const RenderSettings& settings = request.settings;
+    validate(settings, sampleCounts_);
+    gpu::require(settings.msaa == 1 || !render::needsFloats(settings, request.output) ||
+                     gpu::supportsSamples(device_.get(), DXGI_FORMAT_R32G32B32A32_FLOAT, settings.msaa),
+                 "the adapter has no MSAA with this many samples for 32-bit floats: use fewer", ErrorKind::limit);
+    validate(request.camera);
+    if (const auto& culling = settings.inspection.cullingCamera) validate(*culling);
+    std::ignore = render::environmentOf(request.scene, settings);
+    const render::Workload work = withFrame([&] { return frame_->plan(request.scene, request.camera, settings); });
+    render::checkWorkload(work);
+    return work;
+  }
+
+  template <class Deliver>
+  void submit(const Request& request, float ev100, ID3D12Resource* target, Deliver deliver) {
+    const auto called = Clock::now();
+    const render::Workload work = admit(request);
+    const auto planning = Clock::now() - called;
+    ID3D12GraphicsCommandList* list = queue_.begin();
+    const auto started = Clock::now();
+    const FrameClock clock = queue_.clock();
+    withFrame([&] {
+      collect(clock);
+      frame_->record(list, clock, work, request.output,
+                     request.output == Output::radiance ? 1.0F : render::exposureFactor(ev100));
+      deliver();
+      frame_->context().list();
+      const bool holds = target != nullptr && !gpu::isSwapchainBuffer(target);
+      inFlight_.push_back({{.frame = clock.current,
+                            .objects = request.scene.objects().size(),
+                            .lights = request.scene.lights().size(),
+                            .exposureEv100 = ev100,
+                            .gpuMemoryBytes = memory_.bytes()},
+                           Ref(holds ? target : nullptr)});
+      queue_.submit();
+    });
+    FrameStatistics& statistics = inFlight_.back().statistics;
     frame_->reportRecorded(statistics);
-    statistics.cpuMilliseconds =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
+    statistics.cpuMilliseconds = std::chrono::duration<double, std::milli>(planning + (Clock::now() - started)).count();
   }
 
   // The heat map is the one picture that shows a pool running out. The bins' lists may have to fit before
   // the cells' true need is known, so it can take a few frames.
-  void growLightPool(const FrameRequest& request, float ev100) {
+  void growLightPool(const Request& request, float ev100) {
     for (int attempt = 0; attempt < 4; ++attempt) {
-      submit(request, ev100, [] {});
+      submit(request, ev100, nullptr, [] {});
       finish();
       if (!latest_.lightPoolRanOut) return;
     }
@@ -166,8 +199,8 @@ class Renderer::Frames {
 
   void collect(const FrameClock& clock) {
     const std::uint64_t before = latest_.frame;
-    for (; !pending_.empty() && pending_.front().frame <= clock.completed; pending_.pop_front()) {
-      latest_ = std::move(pending_.front());
+    for (; !inFlight_.empty() && inFlight_.front().statistics.frame <= clock.completed; inFlight_.pop_front()) {
+      latest_ = std::move(inFlight_.front().statistics);
     }
     if (latest_.frame != before) frame_->reportCompleted(latest_);
   }
@@ -186,10 +219,11 @@ class Renderer::Frames {
   Device device_;
   RendererOptions options_;
   std::vector<std::uint32_t> sampleCounts_;
+  gpu::MemoryAccount memory_;
   std::optional<float> metered_;
   std::optional<render::Frame> frame_;
   std::vector<Readback> readbacks_;
-  std::deque<FrameStatistics> pending_;
+  std::deque<InFlight> inFlight_;
   FrameStatistics latest_;
   gpu::FrameQueue queue_;
 };
@@ -202,28 +236,30 @@ Renderer::~Renderer() = default;
 
 void Renderer::render(const Scene& scene, const Camera& camera, const RenderSettings& settings,
                       const HostTexture& target) {
-  frames_->render(scene, camera, settings, target);
+  gpu::held(frames_).render(scene, camera, settings, target);
 }
 
 std::future<Image> Renderer::renderImage(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
-  return frames_->capture<std::uint8_t>({scene, camera, settings}, frames_->exposureFor(scene, camera, settings));
+  return gpu::held(frames_).capture<std::uint8_t>({scene, camera, settings},
+                                                  gpu::held(frames_).exposureFor(scene, camera, settings));
 }
 
 std::future<HdrImage> Renderer::renderRadiance(const Scene& scene, const Camera& camera,
                                                const RenderSettings& settings) {
-  return frames_->capture<float>({scene, camera, settings, Output::radiance}, frames_->knownExposure(settings));
+  return gpu::held(frames_).capture<float>({scene, camera, settings, Output::radiance},
+                                           gpu::held(frames_).knownExposure(settings));
 }
 
 float Renderer::meterExposure(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
-  return frames_->meter(scene, camera, settings);
+  return gpu::held(frames_).meter(scene, camera, settings);
 }
 
 void Renderer::finish() {
-  frames_->finish();
+  gpu::held(frames_).finish();
 }
 
 const FrameStatistics& Renderer::statistics() const {
-  return frames_->statistics();
+  return gpu::held(frames_).statistics();
 }
 
 }  // namespace tessera

@@ -5,9 +5,9 @@
 
 namespace tessera {
 
-inline void require(bool holds, const char* complaint) {
+inline void require(bool holds, const char* complaint, ErrorKind kind = ErrorKind::input) {
   if (!holds) [[unlikely]] {
-    throw Error(complaint);
+    throw Error(complaint, kind);
   }
 }
 

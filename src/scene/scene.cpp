@@ -37,7 +37,7 @@ void Scene::deformMesh(MeshHandle mesh, std::vector<glm::vec3> positions, std::v
 }
 
 void Scene::removeMesh(MeshHandle mesh) {
-  require(!meshes_.contains(mesh) || meshUsers_[mesh.slot] == 0, "an object still uses the mesh");
+  require(!meshes_.contains(mesh) || meshUsers_[mesh.slot] == 0, "an object still uses the mesh", ErrorKind::misuse);
   meshes_.remove(mesh);
 }
 
@@ -53,7 +53,8 @@ void Scene::setMaterial(MaterialHandle handle, Material material) {
 }
 
 void Scene::removeMaterial(MaterialHandle material) {
-  require(!materials_.contains(material) || materialUsers_[material.slot] == 0, "an object still uses the material");
+  require(!materials_.contains(material) || materialUsers_[material.slot] == 0, "an object still uses the material",
+          ErrorKind::misuse);
   materials_.remove(material);
 }
 
@@ -62,13 +63,14 @@ void Scene::reserveObjects(std::size_t count) {
 }
 
 ObjectHandle Scene::addObject(MeshHandle mesh, MaterialHandle material, const Transform& worldFromObject) {
-  require(meshes_.contains(mesh), "the mesh's handle is empty, or the mesh has been removed");
-  require(materials_.contains(material), "the material's handle is empty, or the material has been removed");
+  require(meshes_.contains(mesh), "the mesh's handle is empty, stale or another scene's", ErrorKind::misuse);
+  require(materials_.contains(material), "the material's handle is empty, stale or another scene's", ErrorKind::misuse);
   checkTransform(worldFromObject);
   const ObjectHandle handle = objects_.add({mesh, material, worldFromObject, objectsAdded_});
   ++objectsAdded_;
   ++meshUsers_[mesh.slot];
   ++materialUsers_[material.slot];
+  triangleCount_ += meshes_[mesh.slot].triangleCount();
   return handle;
 }
 
@@ -82,6 +84,7 @@ void Scene::removeObject(ObjectHandle object) {
   objects_.remove(object);
   --meshUsers_[removed.mesh.slot];
   --materialUsers_[removed.material.slot];
+  triangleCount_ -= meshes_[removed.mesh.slot].triangleCount();
 }
 
 LightHandle Scene::addLight(const Light& light) {

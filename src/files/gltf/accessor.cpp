@@ -164,7 +164,8 @@ Accessor openAccessor(Document& document, const Json& reference) {
   const bool hasView = static_cast<bool>(json["bufferView"]);
   const std::uint64_t count = json["count"].whole();
   const std::uint64_t limit = hasView ? maxElements : maxElementsWithoutView;
-  if (count > limit) json["count"].fail("{} is more than the limit of {}", count, limit);
+  if (count > limit)
+    json["count"].raise(Error(fmt::format("{} is more than the limit of {}", count, limit), ErrorKind::limit));
 
   Accessor accessor{.document = &document,
                     .json = json,

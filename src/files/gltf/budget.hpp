@@ -16,7 +16,8 @@ class Budget {
   /// Throws Error, with the cause alone, past the limit.
   void spend(std::uint64_t bytes) {
     if (bytes > limitBytes_ || spentBytes_.fetch_add(bytes) + bytes > limitBytes_) {
-      fail("the file decodes to more than the limit of {} MiB", limitBytes_ >> 20U);
+      throw Error(fmt::format("the file decodes to more than the limit of {} MiB", limitBytes_ >> 20U),
+                  ErrorKind::limit);
     }
   }
 

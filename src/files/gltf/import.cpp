@@ -84,7 +84,8 @@ class Importer {
       const bool skinned = skinOf(node) != nullptr;
       const std::size_t primitives = meshes_.request(document_.meshes.index(mesh), skinned).size();
       objects += primitives * std::max<std::size_t>(countInstances(document_, node), 1);
-      if (objects > maxObjects) node.fail("brings the scene past the limit of {} objects", maxObjects);
+      if (objects > maxObjects)
+        node.raise(Error(fmt::format("brings the scene past the limit of {} objects", maxObjects), ErrorKind::limit));
     }
     document_.spend(objects * sizeof(Object), document_.root["nodes"]);
     result_.scene.reserveObjects(objects);

@@ -89,7 +89,7 @@ bool readsCleanly(simdjson::simdjson_result<ondemand::value> value, std::string&
 /// The fast parser does not say where it failed, so go through the text again, value by value.
 [[noreturn]] void failMalformed(std::string_view text, simdjson::error_code error) {
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
-  if (error == simdjson::CAPACITY) fail("the JSON is larger than the limit of 4 GiB");
+  if (error == simdjson::CAPACITY) throw Error("the JSON is larger than the limit of 4 GiB", ErrorKind::limit);
   if (error == simdjson::UTF8_ERROR) fail("the JSON is not valid UTF-8");
   if (error == simdjson::DEPTH_ERROR) fail("the JSON is nested more than {} levels deep", maxDepth);
   if (!text.ends_with('}')) fail("the JSON is cut short, or has text after its end");
@@ -210,8 +210,8 @@ std::string Json::path() const {
   return result.empty() ? "the JSON" : result.substr(1);
 }
 
-void Json::failWith(std::string_view problem) const {
-  files::fail("{}: {}", path(), problem);
+void Json::raise(const Error& error) const {
+  throw error.reworded(path() + ": " + error.what());
 }
 
 std::uint32_t JsonList::index(const Json& reference) const {

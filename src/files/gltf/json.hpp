@@ -76,8 +76,10 @@ class Json {
   /// Throws Error with the path and the message.
   template <class... Arguments>
   [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
-    failWith(fmt::format(format, std::forward<Arguments>(arguments)...));
+    raise(Error(fmt::format(format, std::forward<Arguments>(arguments)...)));
   }
+  /// Throws `error`, with the path before its message.
+  [[noreturn]] void raise(const Error& error) const;
 
   /// Runs `work`, whose errors name no element, and blames them on this one.
   template <class Work>
@@ -85,7 +87,7 @@ class Json {
     try {
       return work();
     } catch (const Error& error) {
-      fail("{}", error.what());
+      raise(error);
     }
   }
 
@@ -95,7 +97,6 @@ class Json {
 
   Json(const JsonDocument* document, Element element, const char* missingKey = nullptr)
       : document_(document), element_(element), missingKey_(missingKey) {}
-  [[noreturn]] void failWith(std::string_view problem) const;
   template <class Type>
   Type get(const char* description) const;
 

@@ -211,8 +211,8 @@ void ImageQueue::decode(std::size_t entry) const {
   try {
     *image = decodeImage(bytes, [&](std::uint64_t size) { document_.budget().spend(size); });
   } catch (const Error& error) {
-    if (view || json["uri"].string().starts_with("data:")) json.fail("{}", error.what());
-    json.fail("{}: {}", quote(json["uri"].string()), error.what());
+    if (view || json["uri"].string().starts_with("data:")) json.raise(error);
+    json.raise(error.reworded(quote(json["uri"].string()) + ": " + error.what()));
   }
 }
 

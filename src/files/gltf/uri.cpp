@@ -72,7 +72,7 @@ UriReader::UriReader(const fs::path& sceneFile, const GltfOptions& options)
   const fs::path& assetRoot = options.assetRoot;
   if (assetRoot.empty()) return;
   std::error_code error;
-  if (!fs::is_directory(assetRoot, error)) fail("the asset root {} is not a folder", pathText(assetRoot));
+  if (!fs::is_directory(assetRoot, error)) fail("the asset root {} is not a folder", printablePath(assetRoot));
   assetRoot_ = fs::canonical(assetRoot);
 }
 
@@ -91,8 +91,9 @@ fs::path UriReader::resolve(std::string name) const {
   fs::path real = fs::weakly_canonical((folder_ / path).lexically_normal(), error);
   if (error) fail("{}", error.message());
   if (!isWithin(real, folder_) && !isWithin(real, assetRoot_)) {
-    fail("leads outside {}; to allow it, pass --asset-root DIR with a folder that holds it",
-         assetRoot_ == folder_ ? "the scene's folder" : "the scene's folder and the asset root");
+    throw Error(fmt::format("leads outside {}; to allow it, give an asset root that holds it",
+                            assetRoot_ == folder_ ? "the scene's folder" : "the scene's folder and the asset root"),
+                ErrorKind::input, "GltfOptions::assetRoot");
   }
   return real;
 }
@@ -116,6 +117,8 @@ Bytes UriReader::read(std::string_view uri, Budget& budget) const {
     if (onFile_) onFile_(file);
     budget.spend(regularFileSize(file));
     return readFile(file);
+  } catch (const Error& error) {
+    throw error.reworded(quote(uri) + ": " + error.what());
   } catch (const std::runtime_error& error) {
     fail("{}: {}", quote(uri), error.what());
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/gtc/color_space.hpp>
 
-#include "render/shading/material_record.hpp"
+#include "render/resident/material_record.hpp"
 
 namespace tessera::render {
 namespace {

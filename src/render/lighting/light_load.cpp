@@ -1,7 +1,7 @@
 #include "render/lighting/light_load.hpp"
 
 #include "gpu/check.hpp"
-#include "render/sampling.hpp"
+#include "render/resident/sampling.hpp"
 
 namespace tessera::render {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <tessera/scene.hpp>
 
-#include "render/frame_view.hpp"
+#include "render/common/frame_view.hpp"
 #include "render/lighting/scene_casters.hpp"
 
 namespace tessera::render {

@@ -1,6 +1,6 @@
 #include "render/lighting/scene_casters.hpp"
 
-#include "render/gpu_objects.hpp"
+#include "render/resident/gpu_objects.hpp"
 #include "scene/parallel.hpp"
 
 namespace tessera::render {

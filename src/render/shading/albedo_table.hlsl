@@ -3,7 +3,7 @@
 #include "shading_layout.h"
 #include "sheen.hlsli"
 
-RWTexture2D<float4> table : register(u0);
+RWTexture2D<unorm float4> table : register(u0);
 
 // One sample of the visible normals, by Dupuy and Benyoub's spherical caps (2023).
 float2 ggxSample(float3 view, float alpha, float height, float2 bearing) {

@@ -1,5 +1,5 @@
 // The light of the environment, from its prefiltered cube maps. Results are exposed.
-#include "render/environment/environment_layout.h"
+#include "render/lighting/environment/environment_layout.h"
 
 TextureCube<float4> glossyEnvironment : register(t1, space4);
 TextureCube<float4> mattEnvironment : register(t2, space4);

@@ -35,7 +35,7 @@ void readExtensions(inout Surface surface, Varyings input, float3 normal, float 
   }
   [branch] if (has(featureAnisotropy)) {
     surface.anisotropy = materialRow(input, rowAnisotropy).xy;
-    [branch] if (has(1u << slotAnisotropy)) {
+    [branch] if (tesseraHasTexture(slotAnisotropy)) {
       const float3 texel = SAMPLE_TEXTURE(input, anisotropy).rgb;
       const float2 turn = texel.b * unitOr(float3(2 * texel.rg - 1, 0), float3(1, 0, 0)).xy;
       surface.anisotropy = turn.x * surface.anisotropy + turn.y * float2(-surface.anisotropy.y, surface.anisotropy.x);
@@ -45,7 +45,7 @@ void readExtensions(inout Surface surface, Varyings input, float3 normal, float 
     const float4 factors = materialRow(input, rowClearcoat);
     surface.clearcoat = factors.x * SAMPLE_TEXTURE(input, clearcoat).r;
     surface.clearcoatRoughness = factors.y * SAMPLE_TEXTURE(input, clearcoatRoughness).g;
-    [branch] if (has(1u << slotClearcoatNormal)) {
+    [branch] if (tesseraHasTexture(slotClearcoatNormal)) {
       surface.clearcoatNormal =
           side * mappedNormal(input, normal, SAMPLE_TEXTURE(input, clearcoatNormal).rgb, factors.z);
     }

@@ -21,7 +21,7 @@ float4 materialRow(Varyings input, uint row) {
 float4 sampleSlot(Varyings input, uint slot, Texture2D<float4> image, SamplerState filter) {
   float4 texel = 1;
 #if TIER >= 2
-  [branch] if (has(1u << slot)) {
+  [branch] if (tesseraHasTexture(slot)) {
     float2 uv = input.uv.xy;
 #if TIER >= 3
     [branch] if (has(featureTextureTransforms)) {

@@ -10,6 +10,7 @@
 #include "gpu/utf8.hpp"
 #include "render/shading/custom_source.hpp"
 #include "render/shading/shading_layout.h"
+#include "render/shading/surface_program.hpp"
 #include "scene/parallel.hpp"
 
 namespace tessera {
@@ -49,7 +50,7 @@ class Compiler {
   std::vector<std::uint8_t> compile(const char* file, bool transparent, ShadowCode shadows) {
     try {
       return gpu::compileShader(
-          {ownSource(fs::path(ownFolder) / "src/render/shading" / file).value_or(ShaderSource{}),
+          {ownSource(fs::path(ownFolder) / "src/render" / file).value_or(ShaderSource{}),
            "ps",
            "main",
            {"TIER=" + std::to_string(hlsl::generalTier), "CUSTOM=1", "TESSERA_AMBIENT=1",
@@ -117,22 +118,24 @@ std::shared_ptr<const MaterialShader> compileMaterialShader(const fs::path& file
   Compiler compiler(file, onFile);
   // The quickest goes first: it finds most errors, and reads all of the user's files.
   auto shader = std::make_shared<MaterialShader>();
-  shader->alphaTest = compiler.compile("alpha_test.hlsl", false, ShadowCode::none);
+  shader->alphaTest = compiler.compile("shading/alpha_test.hlsl", false, ShadowCode::none);
   compiler.stopReporting();
-  shader->compileShading = [compiler](bool transparent, ShadowCode shadows) {
-    return Compiler(compiler).compile("shade.hlsl", transparent, shadows);
+  shader->compileShading = [compiler](const char* program, bool transparent, ShadowCode shadows) {
+    return Compiler(compiler).compile(program, transparent, shadows);
   };
   // The two that most frames want.
   parallelFor(2, [&](std::size_t job) {
-    std::ignore = shader->shading(false, job == 0 ? ShadowCode::reads : ShadowCode::none);
+    std::ignore = shader->shading(render::litProgram.file, false, job == 0 ? ShadowCode::reads : ShadowCode::none);
   });
   return shader;
 }
 
-std::span<const std::uint8_t> MaterialShader::shading(bool transparent, ShadowCode shadows) const {
-  Variant& variant = variants.at(2 * static_cast<std::size_t>(shadows) + (transparent ? 1 : 0));
+std::span<const std::uint8_t> MaterialShader::shading(const char* file, bool transparent, ShadowCode shadows) const {
+  std::unique_lock found(finding);
+  Variant& variant = variants[{file, transparent, shadows}];
+  found.unlock();
   const std::scoped_lock lock(variant.compiling);
-  if (variant.code.empty()) variant.code = compileShading(transparent, shadows);
+  if (variant.code.empty()) variant.code = compileShading(file, transparent, shadows);
   return variant.code;
 }
 

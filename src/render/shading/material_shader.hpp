@@ -1,12 +1,14 @@
 // What a custom material compiles to: the pixel shaders that stand in for Tessera's own.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <span>
+#include <string_view>
 #include <tessera/material_shader.hpp>
+#include <tuple>
 #include <vector>
 
 namespace tessera {
@@ -19,8 +21,8 @@ enum class ShadowCode : std::uint8_t {
 };
 
 struct MaterialShader {
-  /// Compiles a variant the first time that it is wanted. Any thread may call it.
-  [[nodiscard]] std::span<const std::uint8_t> shading(bool transparent, ShadowCode shadows) const;
+  /// Compiles a variant of a SurfaceProgram the first time that it is wanted. Any thread may call it.
+  [[nodiscard]] std::span<const std::uint8_t> shading(const char* file, bool transparent, ShadowCode shadows) const;
 
   struct Variant {
     std::mutex compiling;
@@ -28,8 +30,9 @@ struct MaterialShader {
   };
 
   std::vector<std::uint8_t> alphaTest;
-  std::function<std::vector<std::uint8_t>(bool, ShadowCode)> compileShading;
-  mutable std::array<Variant, 6> variants;
+  std::function<std::vector<std::uint8_t>(const char*, bool, ShadowCode)> compileShading;
+  mutable std::mutex finding;
+  mutable std::map<std::tuple<std::string_view, bool, ShadowCode>, Variant> variants;
 };
 
 }  // namespace tessera

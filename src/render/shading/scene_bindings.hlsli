@@ -12,14 +12,19 @@
 ConstantBuffer<FrameConstants> frame : register(b0);
 cbuffer BatchConstants : register(b1) {
   uint batchFeatures;
+  uint tesseraBatchTextures;
 };
 Buffer<float4> instances : register(t0);
 Buffer<float4> materials : register(t1);
 Buffer<float4> lightRecords : register(t2);
 
 bool has(uint feature) {
-  const uint possible = TIER < 2 ? plainFeatures : TIER == 2 ? texturedFeatures : 0xFFFFFFFFu;
-  return (possible & feature) != 0 && (batchFeatures & feature) != 0;
+  return (TIER > 2 || (plainFeatures & feature) != 0) && (batchFeatures & feature) != 0;
+}
+
+bool tesseraHasTexture(uint slot) {
+  return (TIER > 2 || (TIER == 2 && (tesseraCoreTextures >> slot & 1) != 0)) &&
+         (tesseraBatchTextures & 1u << slot) != 0;
 }
 
 // Centroid interpolation keeps a pixel on a triangle's edge from reaching past it, to wild normals.

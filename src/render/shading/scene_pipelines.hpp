@@ -4,22 +4,24 @@
 #include <map>
 #include <memory>
 
-#include "gpu/pipeline.hpp"
-#include "render/batch.hpp"
-#include "render/gpu_materials.hpp"
-#include "render/shading/material_shader.hpp"
-#include "render/targets.hpp"
+#include "render/common/targets.hpp"
+#include "render/resident/gpu_scene.hpp"
+#include "render/shading/surface_program.hpp"
 
 namespace tessera::render {
 
-enum class ScenePass { depth, receivers, shade, ghost };
+/// A pass over the scene's objects.
+struct ScenePass {
+  enum class Kind { depth, receivers, shade, overlay };
 
-/// What a frame's shading needs beside the lights. A shader without one is faster, and faster to compile.
-struct ShadingExtras {
+  Kind kind;
+  const Overlay* overlay = nullptr;
+  /// These three are for shading. A shader without ambient light or shadows is faster, and faster to compile.
+  const SurfaceProgram* program = nullptr;
   bool ambient = false;
   ShadowCode shadows = ShadowCode::none;
 
-  friend auto operator<=>(const ShadingExtras&, const ShadingExtras&) = default;
+  friend auto operator<=>(const ScenePass&, const ScenePass&) = default;
 };
 
 /// The root parameters, in order. The depth pass has those before the shadows', and the receivers' pass those too.
@@ -36,21 +38,15 @@ enum RootParameter : UINT {
   rootAmbientTable,
 };
 
-/// The features of a batch's material and meshes together.
-std::uint32_t featuresOf(const Batch& batch, const MaterialTraits& traits);
-
 /// Whether a transparent material hides what lies behind it in the same mesh, which no sorting could put right.
 bool isSolidGlass(const MaterialTraits& traits);
 
 class ScenePipelines {
  public:
-  explicit ScenePipelines(ID3D12Device* device);
+  ScenePipelines(ID3D12Device* device, const GpuScene& scene);
 
-  [[nodiscard]] ID3D12RootSignature* root(ScenePass pass) const {
-    return (pass == ScenePass::shade ? shadeRoot_ : pass == ScenePass::receivers ? receiverRoot_ : depthRoot_).get();
-  }
-  ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const MaterialTraits& traits, const TargetDesc& targets,
-                           ShadingExtras extras);
+  [[nodiscard]] ID3D12RootSignature* root(ScenePass::Kind kind) const;
+  ID3D12PipelineState* get(ScenePass pass, const Batch& batch, const TargetDesc& targets);
   /// Lets go of the pipelines of custom shaders that are gone. Call it in each frame before get().
   void dropUnused(gpu::Context& context);
 
@@ -63,7 +59,6 @@ class ScenePipelines {
     bool doubleSided;
     bool transparent;
     bool writesDepth;
-    ShadingExtras extras;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;
@@ -75,6 +70,7 @@ class ScenePipelines {
   [[nodiscard]] Ref<ID3D12PipelineState> create(const Key& key) const;
 
   ID3D12Device* device_;
+  const GpuScene& scene_;
   Ref<ID3D12RootSignature> depthRoot_, receiverRoot_, shadeRoot_;
   std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
   std::map<const MaterialShader*, std::weak_ptr<const MaterialShader>> shaders_;  // that the keys point to

@@ -98,7 +98,7 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
   readExtensions(surface, input, normal, side);
 #endif
 #if TIER >= 2
-  [branch] if (has(1u << slotNormal)) {
+  [branch] if (tesseraHasTexture(slotNormal)) {
     normal = mappedNormal(input, normal, SAMPLE_TEXTURE(input, normal).rgb, factors.z);
   }
 #endif

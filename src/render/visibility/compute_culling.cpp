@@ -13,40 +13,32 @@ constexpr std::uint32_t objectsOfRareMesh = 256;
 constexpr std::uint64_t mostParts = 4'000'000;
 constexpr std::uint64_t largestFirstPool = 3'000'000;
 
-void drawList(gpu::Context& context, const DrawList& draws, std::span<const Batch> batches,
-              const BindBatch& bindBatch) {
-  if (draws.batches.empty()) return;
-  context.list()->IASetVertexBuffers(objectStream, 1, &draws.objectIds);
-  for (std::uint32_t i = 0; i < batches.size(); ++i) {
-    bindBatch(batches[i]);
-    draws.draw(context.list(), i);
-  }
+Draws drawsOf(const DrawList& list, std::span<const Batch> batches) {
+  if (list.batches.empty()) return {};
+  DrawGroup group{list.objectIds};
+  for (std::uint32_t i = 0; i < batches.size(); ++i) group.draws.push_back({batches[i], Draw::ChosenByGpu{&list, i}});
+  return {std::move(group)};
 }
 
 }  // namespace
 
-ComputeCulling::ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene, const DrawOrder& order)
+ComputeCulling::ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene)
     : gpuScene_(gpuScene),
-      order_(order),
-
+      order_(gpuScene.order),
       opaque_(device.get(), heaps.takeRange(IndirectCuller::descriptorCount)),
       transparent_(device.get(), heaps.takeRange(IndirectCuller::descriptorCount)),
       pyramid_(device.get(), heaps.takeRange(DepthPyramid::descriptorCount)),
       triangles_(device.get(), heaps.takeRange(TriangleCuller::descriptorCount)) {}
 
-void ComputeCulling::begin(gpu::Context& context, const Scene& scene, const FrameView& view,
-                           std::span<const std::uint32_t> transparent, bool cullsTriangles) {
-  cullsTriangles_ = cullsTriangles;
-  followMeshes(scene);
-  if (meshesChanged_ || orderRevision_ != order_.revision()) {
-    followObjects(scene);
-    followTransparent(scene, transparent);
-  } else if (!std::ranges::equal(transparent, transparentSlots_)) {
-    followTransparent(scene, transparent);
-  }
-  sizePool(context.clock());
+void ComputeCulling::begin(const Recording& frame, const OrderedObjects& transparent) {
+  followMeshes(frame.scene);
+  const bool changed = meshesChanged_ || orderRevision_ != order_.revision();
+  if (changed) followObjects(frame.scene);
+  if (changed || !std::ranges::equal(transparent.slots, transparentSlots_)) followTransparent(frame.scene, transparent);
+  sizePool(frame.context.clock(), frame.scene.triangleCount());
   gpu::Resource& instances = gpuScene_.objects.instances();
-  context.transition(instances, gpu::shaderRead);
+  frame.context.transition(instances, gpu::shaderRead);
+  const FrameView& view = frame.cullingView;
   const glm::dvec3 eye = view.camera.position;
   view_ = {view.passView, view.samples, instances.get(), {eye.x, eye.y, eye.z}};
   early_ = late_ = visible_ = hidden_ = transparentVisible_ = transparentHidden_ = {};
@@ -108,21 +100,18 @@ void ComputeCulling::followObjects(const Scene& scene) {
 }
 
 // The order changes with the camera. Each run of one bucket is a mesh to the culler, and each run of one batch a batch.
-void ComputeCulling::followTransparent(const Scene& scene, std::span<const std::uint32_t> slots) {
-  transparentSlots_.assign(slots.begin(), slots.end());
+void ComputeCulling::followTransparent(const Scene& scene, const OrderedObjects& objects) {
+  transparentSlots_.assign(objects.slots.begin(), objects.slots.end());
   transparentBatches_.clear();
   transparent_.clear();
-  std::uint32_t runs = 0;
-  const DrawOrder::Bucket* previous = nullptr;
-  for (std::uint32_t i = 0; i < slots.size(); ++i) {
-    const DrawOrder::Bucket& bucket = order_.bucketOf(slots[i]);
-    if (slots.size() <= mostTransparentDrawnAlone) previous = nullptr;
-    if (previous == nullptr || previous->batch != bucket.batch) transparentBatches_.push_back(bucket.batch);
-    if (std::exchange(previous, &bucket) != &bucket) {
-      describe(transparent_, runs++, scene, bucket, static_cast<std::uint32_t>(transparentBatches_.size() - 1), i);
-    }
-    transparent_.setObject(slots[i], runs - 1, i);
-  }
+  std::uint32_t id = 0;
+  forEachRun(objects.slots, order_, objects.sharing, [&](const ObjectRun& run) {
+    const auto [first, count] = run.objects;
+    if (run.rebinds) transparentBatches_.push_back(run.bucket.batch);
+    describe(transparent_, id, scene, run.bucket, static_cast<std::uint32_t>(transparentBatches_.size() - 1), first);
+    for (std::uint32_t i = first; i < first + count; ++i) transparent_.setObject(objects.slots[i], id, i);
+    ++id;
+  });
 }
 
 void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene,
@@ -152,84 +141,85 @@ void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Sc
   culler.setMesh(id, described);
 }
 
-void ComputeCulling::sizePool(const FrameClock& clock) {
+void ComputeCulling::sizePool(const FrameClock& clock, std::uint64_t triangles) {
   // Two lists of half the triangles, until the GPU has told.
-  poolIndices_ = std::max(poolIndices_, std::min(3 * order_.triangles(), largestFirstPool));
+  poolIndices_ = std::max(poolIndices_, std::min(3 * triangles, largestFirstPool));
   const std::uint64_t wanted = triangles_.statistics(clock.completed).poolIndicesWanted;
   if (wanted > poolIndices_) poolIndices_ = wanted + wanted / 4;
 }
 
-void ComputeCulling::cullEarly(gpu::Context& context, gpu::Timer& timer, bool hasHistory) {
+Draws ComputeCulling::cullEarly(const Recording& frame, bool hasHistory) {
   if (!hasHistory) opaque_.forgetHistory();
-  early_ = opaque_.cullEarly(context.list(), context.clock(), view_);
-  timer.lap(context, "cull_early");
-  cullTriangles(context, timer, early_, nullptr);
+  early_ = opaque_.cullEarly(frame.context.list(), frame.context.clock(), view_);
+  frame.lap("cull_early");
+  cullTriangles(frame, early_, nullptr);
+  return drawsOf(early_, order_.batches(false));
 }
 
-void ComputeCulling::cullLate(gpu::Context& context, gpu::Timer& timer, Targets& targets) {
-  buildPyramid(context, timer, targets);
-  const IndirectCuller::LateDraws draws = opaque_.cullLate(context.list(), context.clock(), view_, pyramid_);
+Draws ComputeCulling::cullLate(const Recording& frame) {
+  buildPyramid(frame);
+  const IndirectCuller::LateDraws draws =
+      opaque_.cullLate(frame.context.list(), frame.context.clock(), view_, pyramid_);
   late_ = draws.late;
   visible_ = draws.visible;
-  timer.lap(context, "cull_late");
-  cullTriangles(context, timer, late_, &pyramid_);
+  frame.lap("cull_late");
+  cullTriangles(frame, late_, &pyramid_);
+  return drawsOf(late_, order_.batches(false));
 }
 
-void ComputeCulling::cullByDepth(gpu::Context& context, gpu::Timer& timer, Targets& targets, bool retest) {
+void ComputeCulling::cullByDepth(const Recording& frame, bool retest) {
+  gpu::Context& context = frame.context;
   if (retest) {
-    buildPyramid(context, timer, targets);
+    buildPyramid(frame);
     visible_ = opaque_.cull(context.list(), context.clock(), view_, &pyramid_);
   }
   if (!transparentSlots_.empty())
     transparentVisible_ = transparent_.cull(context.list(), context.clock(), view_, &pyramid_);
-  if (retest || !transparentSlots_.empty()) timer.lap(context, "cull_late");
-  cullTriangles(context, timer, visible_, &pyramid_);
-  cullTriangles(context, timer, transparentVisible_, &pyramid_);
+  if (retest || !transparentSlots_.empty()) frame.lap("cull_late");
+  cullTriangles(frame, visible_, &pyramid_);
+  cullTriangles(frame, transparentVisible_, &pyramid_);
 }
 
-void ComputeCulling::cullByQueries(gpu::Context& context, gpu::Timer& timer, const QueryResults& results,
-                                   ID3D12Resource* boxOfObject) {
+void ComputeCulling::cullByQueries(const Recording& frame, const QueryResults& results, ID3D12Resource* boxOfObject) {
+  gpu::Context& context = frame.context;
   visible_ = opaque_.cullByQueries(context.list(), context.clock(), view_, results, boxOfObject);
   if (!transparentSlots_.empty()) {
     transparentVisible_ = transparent_.cullByQueries(context.list(), context.clock(), view_, results, boxOfObject);
   }
-  timer.lap(context, "cull_late");
-  cullTriangles(context, timer, visible_, nullptr);
-  cullTriangles(context, timer, transparentVisible_, nullptr);
+  frame.lap("cull_late");
+  cullTriangles(frame, visible_, nullptr);
+  cullTriangles(frame, transparentVisible_, nullptr);
 }
 
-void ComputeCulling::listHidden(gpu::Context& context) {
+Draws ComputeCulling::opaque() const {
+  return drawsOf(visible_, order_.batches(false));
+}
+
+Draws ComputeCulling::transparent() const {
+  return drawsOf(transparentVisible_, transparentBatches_);
+}
+
+Draws ComputeCulling::listHidden(gpu::Context& context) {
   hidden_ = opaque_.listHidden(context.list(), context.clock());
   if (!transparentSlots_.empty()) transparentHidden_ = transparent_.listHidden(context.list(), context.clock());
+  Draws draws = drawsOf(hidden_, order_.batches(false));
+  std::ranges::move(drawsOf(transparentHidden_, transparentBatches_), std::back_inserter(draws));
+  return draws;
 }
 
-void ComputeCulling::buildPyramid(gpu::Context& context, gpu::Timer& timer, Targets& targets) {
-  ID3D12Resource* depth = targets.readableDepth(context);
-  pyramid_.build(context.list(), context.clock(), view_.view, depth);
-  timer.lap(context, "depth_pyramid");
+void ComputeCulling::buildPyramid(const Recording& frame) {
+  ID3D12Resource* depth = frame.targets.readableDepth(frame.context);
+  pyramid_.build(frame.context.list(), frame.context.clock(), view_.view, depth);
+  frame.lap("depth_pyramid");
 }
 
-void ComputeCulling::cullTriangles(gpu::Context& context, gpu::Timer& timer, const DrawList& draws,
-                                   const DepthPyramid* pyramid) {
-  if (!cullsTriangles_ || !draws.hasTriangleWork) return;
-  const std::optional<TriangleBuffers> buffers = gpuScene_.meshes.triangleBuffers(context, poolIndices_);
+void ComputeCulling::cullTriangles(const Recording& frame, const DrawList& draws, const DepthPyramid* pyramid) {
+  // Another camera would see the holes between the triangles that this one keeps.
+  if (frame.settings.inspection.cullingCamera || !draws.hasTriangleWork) return;
+  const std::optional<TriangleBuffers> buffers = gpuScene_.meshes.triangleBuffers(frame.context, poolIndices_);
   if (!buffers) return;
-  triangles_.cull(context.list(), context.clock(), view_, draws, *buffers, pyramid);
-  timer.lap(context, "cull_triangles");
-}
-
-void ComputeCulling::draw(gpu::Context& context, DrawSet set, const BindBatch& bindBatch) const {
-  if (set != DrawSet::transparent) {
-    const DrawList& draws = set == DrawSet::early    ? early_
-                            : set == DrawSet::late   ? late_
-                            : set == DrawSet::opaque ? visible_
-                                                     : hidden_;
-    drawList(context, draws, order_.batches(false), bindBatch);
-  }
-  if (set == DrawSet::transparent || set == DrawSet::culled) {
-    drawList(context, set == DrawSet::culled ? transparentHidden_ : transparentVisible_, transparentBatches_,
-             bindBatch);
-  }
+  triangles_.cull(frame.context.list(), frame.context.clock(), view_, draws, *buffers, pyramid);
+  frame.lap("cull_triangles");
 }
 
 DrawCounts ComputeCulling::counts(std::uint64_t frame) const {

@@ -5,34 +5,30 @@
 #include <tessera/triangle_culler.hpp>
 #include <vector>
 
-#include "gpu/timer.hpp"
-#include "render/frame_view.hpp"
-#include "render/gpu_scene.hpp"
-#include "render/targets.hpp"
-#include "render/visibility/draw_order.hpp"
-#include "render/visibility/draw_set.hpp"
+#include "render/common/recording.hpp"
+#include "render/resident/draws.hpp"
+#include "render/resident/gpu_scene.hpp"
 #include "render/visibility/mode_choice.hpp"
+#include "render/visibility/runs.hpp"
 
 namespace tessera::render {
 
 class ComputeCulling {
  public:
-  ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene, const DrawOrder& order);
+  ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene);
 
-  /// Starts a frame. `transparent` are the slots in the frustum, from back to front.
-  void begin(gpu::Context& context, const Scene& scene, const FrameView& view,
-             std::span<const std::uint32_t> transparent, bool cullsTriangles);
+  /// Starts a frame. `transparent` are those in the frustum.
+  void begin(const Recording& frame, const OrderedObjects& transparent);
 
-  void cullEarly(gpu::Context& context, gpu::Timer& timer, bool hasHistory);
-  void cullLate(gpu::Context& context, gpu::Timer& timer, Targets& targets);
-  /// Makes the sets for shading, once the depth is complete. `retest` is worth it if much was drawn late.
-  void cullByDepth(gpu::Context& context, gpu::Timer& timer, Targets& targets, bool retest);
-  void cullByQueries(gpu::Context& context, gpu::Timer& timer, const QueryResults& results,
-                     ID3D12Resource* boxOfObject);
-  /// Makes DrawSet::culled.
-  void listHidden(gpu::Context& context);
-
-  void draw(gpu::Context& context, DrawSet set, const BindBatch& bindBatch) const;
+  Draws cullEarly(const Recording& frame, bool hasHistory);
+  Draws cullLate(const Recording& frame);
+  /// Each chooses what is shaded, once the depth is complete. `retest` is worth it if much was drawn late.
+  void cullByDepth(const Recording& frame, bool retest);
+  void cullByQueries(const Recording& frame, const QueryResults& results, ID3D12Resource* boxOfObject);
+  /// These three follow either.
+  [[nodiscard]] Draws opaque() const;
+  [[nodiscard]] Draws transparent() const;
+  Draws listHidden(gpu::Context& context);
 
   /// For a frame that has completed, and in which this class culled.
   [[nodiscard]] DrawCounts counts(std::uint64_t frame) const;
@@ -40,16 +36,15 @@ class ComputeCulling {
  private:
   void followMeshes(const Scene& scene);
   void followObjects(const Scene& scene);
-  void followTransparent(const Scene& scene, std::span<const std::uint32_t> slots);
+  void followTransparent(const Scene& scene, const OrderedObjects& objects);
   void describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene, const DrawOrder::Bucket& bucket,
                 std::uint32_t batch, std::uint32_t rank);
-  void sizePool(const FrameClock& clock);
-  void buildPyramid(gpu::Context& context, gpu::Timer& timer, Targets& targets);
-  void cullTriangles(gpu::Context& context, gpu::Timer& timer, const DrawList& draws, const DepthPyramid* pyramid);
+  void sizePool(const FrameClock& clock, std::uint64_t triangles);
+  void buildPyramid(const Recording& frame);
+  void cullTriangles(const Recording& frame, const DrawList& draws, const DepthPyramid* pyramid);
 
   GpuScene& gpuScene_;
   const DrawOrder& order_;
-  bool cullsTriangles_ = true;
   IndirectCuller opaque_, transparent_;
   DepthPyramid pyramid_;
   TriangleCuller triangles_;

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "render/frame_view.hpp"
-#include "render/visibility/draw_order.hpp"
+#include "render/common/frame_view.hpp"
+#include "render/resident/draw_order.hpp"
 #include "render/visibility/object_tree.hpp"
 
 namespace tessera::render {

@@ -2,20 +2,10 @@
 
 #include <algorithm>
 
-#include "gpu/draw_indirect.hpp"
-
 namespace tessera::render {
-namespace {
 
-bool sharesBinding(const DrawOrder::Bucket& a, const DrawOrder::Bucket& b, Sharing sharing) {
-  if (sharing != Sharing::depthState || a.masked || b.masked) return a.batch == b.batch;
-  return a.batch.topology == b.batch.topology && a.batch.mirrored == b.batch.mirrored && a.doubleSided == b.doubleSided;
-}
-
-}  // namespace
-
-DrawRuns::DrawRuns(ID3D12Device* device)
-    : signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
+DrawRuns::DrawRuns(ID3D12Device* device, const GpuScene& gpuScene)
+    : gpuScene_(gpuScene), signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
 
 void DrawRuns::clear() {
   slots_.clear();
@@ -24,26 +14,17 @@ void DrawRuns::clear() {
   triangles_ = 0;
 }
 
-Range DrawRuns::add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes,
-                    Sharing sharing) {
+Range DrawRuns::add(std::span<const std::uint32_t> slots, Sharing sharing) {
   const auto firstRun = static_cast<std::uint32_t>(runs_.size());
-  const DrawOrder::Bucket* previous = nullptr;
-  for (const std::uint32_t slot : slots) {
-    const DrawOrder::Bucket& bucket = order.bucketOf(slot);
-    if (sharing == Sharing::none) previous = nullptr;
-    if (previous == nullptr || !sharesBinding(*previous, bucket, sharing)) {
-      runs_.push_back({bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
-    }
-    if (std::exchange(previous, &bucket) != &bucket) {
-      const GpuMeshes::Placement& mesh = meshes[bucket.mesh];
-      commands_.push_back({mesh.indices.count, 0, mesh.indices.first, static_cast<INT>(mesh.vertices.first),
-                           static_cast<UINT>(slots_.size())});
-      ++runs_.back().commands.count;
-    }
-    ++commands_.back().InstanceCount;
-    slots_.push_back(slot);
-    triangles_ += bucket.triangles;
-  }
+  forEachRun(slots, gpuScene_.order, sharing, [&](const ObjectRun& run) {
+    if (run.rebinds) runs_.push_back({run.bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
+    const GpuMeshes::Placement& mesh = gpuScene_.meshes[run.bucket.mesh];
+    commands_.push_back({mesh.indices.count, run.objects.count, mesh.indices.first,
+                         static_cast<INT>(mesh.vertices.first), static_cast<UINT>(slots_.size() + run.objects.first)});
+    ++runs_.back().commands.count;
+    triangles_ += std::uint64_t{run.bucket.triangles} * run.objects.count;
+  });
+  slots_.insert(slots_.end(), slots.begin(), slots.end());
   return {firstRun, static_cast<std::uint32_t>(runs_.size()) - firstRun};
 }
 
@@ -63,22 +44,15 @@ void DrawRuns::upload(gpu::Context& context) {
   context.transition(commandBuffer_, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
 }
 
-void DrawRuns::bind(gpu::Context& context) const {
-  context.list()->IASetVertexBuffers(objectStream, 1, &objectStream_);
-}
-
-void DrawRuns::draw(gpu::Context& context, Range range, const BindBatch& bindBatch) const {
+void DrawRuns::appendTo(Draws& draws, Range range, const Predicate& visible) const {
+  if (range.count == 0) return;
+  DrawGroup& group = draws.emplace_back(objectStream_, visible);
   for (const auto& [batch, commands] : std::span(runs_).subspan(range.first, range.count)) {
-    bindBatch(batch);
-    ID3D12GraphicsCommandList* list = context.list();
     if (isIndirect()) {
-      gpu::drawIndirect(context, signature_.get(), commands.count, commandBuffer_.get(),
-                        commands.first * sizeof(D3D12_DRAW_INDEXED_ARGUMENTS));
-      continue;
-    }
-    for (const auto& draw : std::span(commands_).subspan(commands.first, commands.count)) {
-      list->DrawIndexedInstanced(draw.IndexCountPerInstance, draw.InstanceCount, draw.StartIndexLocation,
-                                 draw.BaseVertexLocation, draw.StartInstanceLocation);
+      group.draws.push_back(
+          {batch, Draw::InBuffer{signature_.get(), commandBuffer_.get(), commands.first, commands.count}});
+    } else {
+      group.draws.push_back({batch, Draw::OnCpu(commands_).subspan(commands.first, commands.count)});
     }
   }
 }

@@ -5,31 +5,23 @@
 #include <span>
 #include <vector>
 
-#include "gpu/context.hpp"
-#include "render/gpu_meshes.hpp"
-#include "render/visibility/draw_order.hpp"
+#include "render/resident/draws.hpp"
+#include "render/resident/gpu_scene.hpp"
+#include "render/visibility/runs.hpp"
 
 namespace tessera::render {
 
-/// Which neighbouring objects share a binding.
-enum class Sharing {
-  batch,
-  depthState,  ///< All that the depth pass draws alike.
-  none,
-};
-
 class DrawRuns {
  public:
-  explicit DrawRuns(ID3D12Device* device);
+  DrawRuns(ID3D12Device* device, const GpuScene& gpuScene);
 
   void clear();
-  /// The result names these objects' draws, for draw().
-  Range add(std::span<const std::uint32_t> slots, const DrawOrder& order, const GpuMeshes& meshes, Sharing sharing);
+  /// The result names these objects' draws, for appendTo().
+  Range add(std::span<const std::uint32_t> slots, Sharing sharing);
   void upload(gpu::Context& context);
 
-  /// Sets the object stream.
-  void bind(gpu::Context& context) const;
-  void draw(gpu::Context& context, Range range, const BindBatch& bindBatch) const;
+  /// After upload(). Adds no group for no objects.
+  void appendTo(Draws& draws, Range range, const Predicate& visible = {}) const;
 
   /// Of all that was added since clear().
   [[nodiscard]] std::uint64_t objects() const { return slots_.size(); }
@@ -43,6 +35,7 @@ class DrawRuns {
 
   [[nodiscard]] bool isIndirect() const;
 
+  const GpuScene& gpuScene_;
   Ref<ID3D12CommandSignature> signature_;
   std::vector<std::uint32_t> slots_;
   std::vector<D3D12_DRAW_INDEXED_ARGUMENTS> commands_;

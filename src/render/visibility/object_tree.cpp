@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "render/visibility/frustum.hpp"
+#include "render/common/frustum.hpp"
 
 namespace tessera::render {
 namespace {

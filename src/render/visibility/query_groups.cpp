@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "render/common/frustum.hpp"
 #include "render/visibility/depth_order.hpp"
-#include "render/visibility/frustum.hpp"
 
 namespace tessera::render {
 namespace {
@@ -18,15 +18,13 @@ constexpr std::size_t groupsForEachEarly = 8;
 
 }  // namespace
 
-QueryGroups::QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree,
-                         const GpuMeshes& meshes)
-    : order_(order),
-      tree_(tree),
-      meshes_(meshes),
-      queries_(device, heaps.takeRange(OcclusionQueries::descriptorCount)),
-      runs_(device) {}
+QueryGroups::QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree, DrawRuns& runs)
+    : order_(order), tree_(tree), runs_(runs), queries_(device, heaps.takeRange(OcclusionQueries::descriptorCount)) {}
 
-void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const FrameView& view, bool hasHistory) {
+Draws QueryGroups::chooseEarly(const Recording& frame, bool hasHistory) {
+  gpu::Context& context = frame.context;
+  const Scene& scene = frame.scene;
+  const FrameView& view = frame.cullingView;
   runs_.clear();
   gather(view);
   split(view);
@@ -54,11 +52,15 @@ void QueryGroups::chooseEarly(gpu::Context& context, const Scene& scene, const F
       if (!order_.bucketOf(member.slot).transparent) slots_.push_back(member.slot);
     }
     order_.sort(slots_);
-    group.draws = runs_.add(slots_, order_, meshes_, Sharing::depthState);
+    group.draws = runs_.add(slots_, Sharing::depthState);
   }
   runs_.upload(context);
   uploadGroups(context, scene);
   early_ = queries_.gather(context.list(), context.clock(), hasHistory ? results_ : QueryResults{}, sources_);
+  Draws draws;
+  runs_.appendTo(draws, ungroupedDraws_);
+  appendGroups(draws, early_);
+  return draws;
 }
 
 // Lines and points reach beyond their boxes, so no query may speak for them.
@@ -80,7 +82,7 @@ void QueryGroups::gather(const FrameView& view) {
                }
              });
   order_.sort(slots_);
-  ungroupedDraws_ = runs_.add(slots_, order_, meshes_, Sharing::depthState);
+  ungroupedDraws_ = runs_.add(slots_, Sharing::depthState);
 }
 
 // Follows the tree's branches, first where the most work could be drawn for the sake of a little that is visible.
@@ -146,24 +148,21 @@ void QueryGroups::uploadGroups(gpu::Context& context, const Scene& scene) {
   context.transition(groupBuffer_, gpu::computeRead);
 }
 
-void QueryGroups::query(gpu::Context& context, const FrameView& view, Targets& targets) {
-  targets.bindDepthToTest(context);
-  const DepthTarget target{targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, view.samples};
-  results_ = queries_.query(context.list(), context.clock(), view.passView, target, boxes_);
+void QueryGroups::query(const Recording& frame) {
+  frame.targets.bindDepthToTest(frame.context);
+  const auto [samples, quality] = gpu::standardSamples(frame.view.samples);
+  const DepthTarget target{frame.targets.readOnlyDepthView(), DXGI_FORMAT_D32_FLOAT, samples, quality};
+  results_ = queries_.query(frame.context.list(), frame.context.clock(), frame.cullingView.passView, target, boxes_);
 }
 
-void QueryGroups::chooseLate(gpu::Context& context) {
-  late_ = queries_.without(context.list(), context.clock(), results_, early_);
+Draws QueryGroups::chooseLate(gpu::Context& context) {
+  Draws draws;
+  appendGroups(draws, queries_.without(context.list(), context.clock(), results_, early_));
+  return draws;
 }
 
-void QueryGroups::drawDepth(gpu::Context& context, bool late, const BindBatch& bindBatch) {
-  runs_.bind(context);
-  if (!late) runs_.draw(context, ungroupedDraws_, bindBatch);
-  for (std::uint32_t i = 0; i < groups_.size(); ++i) {
-    if (groups_[i].draws.count == 0) continue;
-    const Predication scope = Predication::ifVisible(context.list(), (late ? late_ : early_)[i]);
-    runs_.draw(context, groups_[i].draws, bindBatch);
-  }
+void QueryGroups::appendGroups(Draws& draws, const QueryResults& visible) const {
+  for (std::uint32_t i = 0; i < groups_.size(); ++i) runs_.appendTo(draws, groups_[i].draws, visible[i]);
 }
 
 }  // namespace tessera::render

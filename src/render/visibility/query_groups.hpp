@@ -4,9 +4,7 @@
 #include <tessera/occlusion_queries.hpp>
 #include <vector>
 
-#include "render/frame_view.hpp"
-#include "render/gpu_scene.hpp"
-#include "render/targets.hpp"
+#include "render/common/recording.hpp"
 #include "render/visibility/draw_runs.hpp"
 #include "render/visibility/object_tree.hpp"
 
@@ -14,16 +12,14 @@ namespace tessera::render {
 
 class QueryGroups {
  public:
-  QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree, const GpuMeshes& meshes);
+  QueryGroups(ID3D12Device* device, Heaps& heaps, DrawOrder& order, const ObjectTree& tree, DrawRuns& runs);
 
-  /// Forms the groups, and the predicates of the early pass: the last frame's results, or else the largest groups.
-  void chooseEarly(gpu::Context& context, const Scene& scene, const FrameView& view, bool hasHistory);
+  /// Forms the groups. Those that the last frame saw are drawn early, or with no history the largest.
+  Draws chooseEarly(const Recording& frame, bool hasHistory);
   /// Tests every group against the depth so far.
-  void query(gpu::Context& context, const FrameView& view, Targets& targets);
+  void query(const Recording& frame);
   /// After query(): the groups that are visible and were not drawn early.
-  void chooseLate(gpu::Context& context);
-
-  void drawDepth(gpu::Context& context, bool late, const BindBatch& bindBatch);
+  Draws chooseLate(gpu::Context& context);
 
   [[nodiscard]] const QueryResults& results() const { return results_; }
   /// For each slot, an index into results().
@@ -50,20 +46,20 @@ class QueryGroups {
   void split(const FrameView& view);
   [[nodiscard]] Group groupOf(Range members, const FrameView& view) const;
   [[nodiscard]] QueryBox boxOf(const Group& group, const Scene& scene, const FrameView& view) const;
+  void appendGroups(Draws& draws, const QueryResults& visible) const;
   void uploadGroups(gpu::Context& context, const Scene& scene);
 
   DrawOrder& order_;
   const ObjectTree& tree_;
-  const GpuMeshes& meshes_;
+  DrawRuns& runs_;
   OcclusionQueries queries_;
-  DrawRuns runs_;
   Range ungroupedDraws_;
   std::vector<Member> members_;
   std::vector<Group> groups_;
   std::vector<QueryBox> boxes_;
   std::vector<std::uint32_t> slots_, sources_, groupOfSlot_, groupedSlots_;
   gpu::Resource groupBuffer_;
-  QueryResults results_, early_, late_;
+  QueryResults results_, early_;
 };
 
 }  // namespace tessera::render

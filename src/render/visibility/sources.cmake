@@ -1,5 +1,3 @@
-target_sources(tessera_renderer PRIVATE
-  visibility/compute_culling.cpp visibility/depth_order.cpp visibility/draw_order.cpp visibility/draw_runs.cpp
-  visibility/frustum.cpp
-  visibility/mode_choice.cpp visibility/object_tree.cpp visibility/query_groups.cpp visibility/visibility.cpp)
-target_link_libraries(tessera_renderer PUBLIC tessera::occlusion)
+target_sources(tessera_renderer PRIVATE visibility/compute_culling.cpp visibility/depth_order.cpp
+  visibility/draw_runs.cpp visibility/mode_choice.cpp visibility/object_tree.cpp visibility/query_groups.cpp
+  visibility/visibility.cpp)

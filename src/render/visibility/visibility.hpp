@@ -1,11 +1,8 @@
-// Decides what is drawn, and issues the draws.
+// Chooses what is drawn, in one of the three occlusion modes.
 #pragma once
 
 #include <array>
 #include <optional>
-#include <span>
-#include <tessera/light_culler.hpp>
-#include <tessera/renderer.hpp>
 #include <vector>
 
 #include "render/visibility/compute_culling.hpp"
@@ -14,34 +11,25 @@
 
 namespace tessera::render {
 
+struct VisibleDraws {
+  Draws opaque;  ///< With the masked ones, in the DrawOrder.
+  Draws transparent;
+  Draws culled;  ///< In the frustum, but hidden. Only under Show::occlusion.
+};
+
 class Visibility {
  public:
   Visibility(const Device& device, Heaps& heaps, GpuScene& gpuScene);
 
-  /// After the GpuScene's own update. Chooses the mode, and does the CPU's share of culling.
-  void update(gpu::Context& context, const Scene& scene, const FrameView& view, const RenderSettings& settings,
-              const TargetDesc& targets);
-  /// Before the early depth pass, between the two, and after the late one.
-  void cullEarly(gpu::Context& context, gpu::Timer& timer, const Scene& scene, const FrameView& view);
-  void cullLate(gpu::Context& context, gpu::Timer& timer, const FrameView& view, Targets& targets);
-  void cullForShading(gpu::Context& context, gpu::Timer& timer, const FrameView& view, Targets& targets);
-
-  /// False if the CPU knows that the set is empty.
-  [[nodiscard]] bool mayHave(DrawSet set) const;
-  /// Binds the geometry and draws. The targets and the root signature are set already.
-  void draw(gpu::Context& context, DrawSet set, const BindBatch& bindBatch);
-
-  /// True while draw() binds batches that it will draw nothing with.
-  [[nodiscard]] bool isWarming() const { return warming_; }
-
-  /// Around the transparent objects in the frustum, in eye space. The same in every mode: the picture
-  /// depends on them.
-  [[nodiscard]] std::span<const Box> transparentBoxes() const { return transparentBoxes_; }
-
-  [[nodiscard]] std::uint64_t trianglesInScene() const { return order_.triangles(); }
-
-  /// After update(). All that is drawn from `view` lies within these pixels.
-  Viewport reach(const Scene& scene, const FrameView& view);
+  /// After the GpuScene's own update. Chooses the mode, and does the CPU's share of culling. `transparent` are those
+  /// in the frustum.
+  void update(const Recording& frame, const OrderedObjects& transparent);
+  /// For the depth pass before the occlusion test.
+  Draws cullEarly(const Recording& frame);
+  /// What that test finds visible and was not drawn early.
+  Draws cullLate(const Recording& frame);
+  /// Once the depth is complete.
+  VisibleDraws cullForShading(const Recording& frame);
 
   /// Fills in the mode and the counts of objects and triangles, for one of the last three frames, once it
   /// has completed.
@@ -55,28 +43,16 @@ class Visibility {
     DrawCounts counts;  // in `off`; the GPU has those of the other modes
   };
 
-  struct Transparent {
-    float distance;
-    std::uint32_t slot;
-    std::uint64_t serial;
-  };
-
-  /// It is brought up to date in the frames that ask for it.
-  const ObjectTree& tree(const Scene& scene);
-  [[nodiscard]] Occlusion chooseMode(const FrameClock& clock, const Scene& scene, const Camera& camera,
-                                     const RenderSettings& settings);
+  [[nodiscard]] Occlusion chooseMode(const Recording& frame);
   [[nodiscard]] bool continues(const Camera& camera);
-  void sortTransparent(const Scene& scene, const FrameView& view);
-  DrawCounts cullOnCpu(const Scene& scene, const FrameView& view);
+  DrawCounts cullOnCpu(const Scene& scene, const FrameView& view, const OrderedObjects& transparent);
   [[nodiscard]] double mostScreensHidden(const Camera& camera) const;
-  void warmPipelines(gpu::Context& context, bool transparent, const BindBatch& bindBatch);
+  [[nodiscard]] Draws drawsOf(Range runs) const;
 
   Device device_;
   Heaps& heaps_;
   GpuScene& gpuScene_;
-  DrawOrder order_;
-  ObjectTree tree_;
-  std::uint64_t treeFrame_ = 0;
+  ObjectTree tree_;  // brought up to date in the frames that use it
   ModeChoice choice_;
   DepthOrder depthOrder_;
   DrawRuns runs_;
@@ -90,14 +66,9 @@ class Visibility {
   Camera camera_;
   double cameraStepMetres_ = 0;
   TargetDesc targets_;
-  bool showsCulled_ = false;
-  bool pipelinesCold_ = true;
-  bool warming_ = false;
 
-  std::vector<Transparent> transparent_;
-  std::vector<Box> transparentBoxes_;
-  std::vector<std::uint32_t> opaqueSlots_, transparentSlots_;
-  Range depthDraws_, opaqueDraws_, transparentDraws_;
+  std::vector<std::uint32_t> opaqueSlots_;
+  Range depthRuns_, opaqueRuns_, transparentRuns_;
 };
 
 }  // namespace tessera::render

@@ -1,0 +1,23 @@
+// The constants of the finishing pass.
+#ifndef TESSERA_RENDER_FINISH_LAYOUT_H
+#define TESSERA_RENDER_FINISH_LAYOUT_H
+
+#include "render/common/show_layout.h"
+
+TESSERA_LAYOUT_BEGIN
+
+struct FinishConstants {
+  uint2 size;
+  uint samples;
+  uint keepsAlpha;
+
+  uint show;
+  uint toneMap;
+  float nearestShown;  // the depths that Show::depth makes white and black
+  float farthestShown;
+};
+TESSERA_LAYOUT_SIZE(FinishConstants, 32)
+
+TESSERA_LAYOUT_END
+
+#endif

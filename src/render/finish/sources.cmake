@@ -1,0 +1,10 @@
+target_sources(tessera_renderer PRIVATE finish/finish.cpp finish/meter.cpp)
+tessera_surface_program(meter finish/meter.hlsl TIERS 3 4 SHADOWS 0 1 2 AMBIENT_FROM 4)
+foreach(multisampled 0 1)
+  set(kernel finish/finish.hlsl cs main MULTISAMPLED=${multisampled})
+  tessera_shader(tessera_renderer finishFloats${multisampled} ${kernel} FLOATS=1 TONE_MAPPED=0)
+  tessera_shader(tessera_renderer finishRadiance${multisampled} ${kernel} FLOATS=0 TONE_MAPPED=0)
+  tessera_shader(tessera_renderer finishToneMapped${multisampled} ${kernel} FLOATS=0 TONE_MAPPED=1)
+  tessera_shader(tessera_renderer sampleLuminance${multisampled} finish/sample_luminance.hlsl cs main
+    MULTISAMPLED=${multisampled})
+endforeach()

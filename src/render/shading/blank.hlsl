@@ -1,0 +1,4 @@
+// Writes zero.
+float4 main() : SV_Target {
+  return 0;
+}

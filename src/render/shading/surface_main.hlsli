@@ -1,0 +1,67 @@
+// The entry points of a SurfaceProgram. Opaque surfaces are drawn at depth EQUAL, so each visible sample is shaded
+// once.
+
+Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
+  Surface surface = surfaceAt(input, lights.depth, frontFace);
+#ifdef CUSTOM
+  customize(surface, input);
+#endif
+  return surface;
+}
+
+#if TRANSPARENT && TIER == 4
+
+[earlydepthstencil] Blend main(Varyings input, bool frontFace : SV_IsFrontFace) {
+  const LIGHTS lights = TRANSPARENT_LIGHTS(input);
+  const Surface surface = finalSurface(input, lights, frontFace);
+  float4 colour = shaded(input, surface, lights);
+  // Glass is in no depth pass, which would have cut it out.
+  if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
+  Blend blend = {colour.rgb, 1, 0, 0, 0, 0};
+#ifdef TESSERA_SEES_THROUGH
+  [branch] if (has(featureTransmission) && !has(featureUnlit)) blend =
+      seeThrough(surface, input.position.xy, colour.rgb);
+#endif
+  blend.added *= colour.a;
+  blend.kept = lerp(1, blend.kept, colour.a);
+  return blend;
+}
+
+#elif TRANSPARENT
+
+[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
+  const LIGHTS lights = TRANSPARENT_LIGHTS(input);
+  const float4 colour = shaded(input, finalSurface(input, lights, frontFace), lights);
+  return float4(colour.rgb, 1) * colour.a;
+}
+
+#else
+
+float4 tesseraOpaqueColour(Varyings input, LIGHTS lights, bool frontFace) {
+  const Surface surface = finalSurface(input, lights, frontFace);
+  // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
+  // Lenient, so that no sample with depth goes without colour: for rounding, and more for a custom shader, whose
+  // alpha may come from a centroid.
+  [branch] if (has(featureMask)) {
+#ifdef CUSTOM
+    const float widerByPixels = 4;
+#else
+    const float widerByPixels = 0;
+#endif
+    if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
+  }
+  const float4 colour = shaded(input, surface, lights);
+  return float4(colour.rgb, 1) * colour.a;
+}
+
+[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
+  const LIGHTS lights = OPAQUE_LIGHTS(input.position);
+  float4 colour = 0;
+  // Mesa's CPU driver also runs hidden quads, and can skip only a branch. Its loads give 0, the far plane, for all
+  // but visible pixels. Derivatives need a quad to branch as one, so this is 0 only if all four depths are.
+  const float inRow = lights.depth + abs(ddx_fine(lights.depth));
+  [branch] if (inRow + abs(ddy_fine(inRow)) != 0) colour = tesseraOpaqueColour(input, lights, frontFace);
+  return colour;
+}
+
+#endif

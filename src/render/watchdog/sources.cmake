@@ -1,0 +1,1 @@
+target_sources(tessera_renderer PRIVATE watchdog/watchdog.cpp)
