@@ -293,6 +293,16 @@ TEST_F(Command, ManyLightsWithNoRangeGetOneLineThatNamesTheCutoffIfPixelsSeeThem
   succeed("render lit.gltf -o out.png" + tiny);
 }
 
+TEST_F(Command, ARefusalNamesTheOptionThatLiftsIt) {
+  expectFailure("render cube.gltf -o out.png --lighting brute --add-lights 100000", 1, "--watchdog off");
+  succeed("render cube.gltf -o out.png --watchdog off" + tiny);
+  write("outside.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "../data.bin", "byteLength": 36}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}], "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
+  expectFailure("render outside.gltf -o out.png", 1, "--asset-root DIR");
+}
+
 TEST_F(Command, AMaterialShaderChangesThePicture) {
   const std::string render = "render cube.gltf --add-lights 40 --exposure 0" + tiny;
   succeed(render + "-o plain.png");

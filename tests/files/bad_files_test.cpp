@@ -126,7 +126,7 @@ TEST(BadFiles, UrisStayInTheScenesFolderUnlessTheAssetRootWidensIt) {
   uris.insert(uris.end(), {"link.bin", "linked/a.bin", "absent/../link.bin"});
   for (const std::string& uri : uris) {
     const fs::path scene = folder.write("scene/a.gltf", file.json(uri));
-    EXPECT_TRUE(failsWith("--asset-root DIR", [&] { Model{scene}; })) << uri;
+    EXPECT_TRUE(failsWith("give an asset root", [&] { Model{scene}; })) << uri;
     EXPECT_EQ(Model(scene, {.assetRoot = folder / "scene-data/"}).scene().objects().size(), 1U) << uri;
   }
 }

@@ -7,6 +7,7 @@
 #include "gpu/check.hpp"
 #include "lights/synthetic_view.hpp"
 #include "shaders/probeLights.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::test {
 namespace {
@@ -305,9 +306,15 @@ TEST_F(LightCulling, TwoViewsInAFrameShareLightsFromABufferOnAComputeQueue) {
   Probe secondProbe(compute, second, lights, surfaces(second, random));
   compute.frame([&](auto* list, const FrameClock& clock) {
     const LightBuffer onGpu{buffer.get(), 5, 600};
-    firstProbe.ask(onCompute.cull(list, clock, {.view = first.view(), .depth = first.depth(), .lightBuffer = onGpu}));
-    secondProbe.ask(
-        onCompute.cull(list, clock, {.view = second.view(), .depth = second.depth(), .lightBuffer = onGpu}));
+    const auto gridOf = [&](const SyntheticView& view) {
+      return onCompute.cull(list, clock, {.view = view.view(), .depth = view.depth(), .lightBuffer = onGpu});
+    };
+    // Both are culled before either is read, and the dozen that the least descriptors allow.
+    const LightGrid firstGrid = gridOf(first);
+    const LightGrid secondGrid = gridOf(second);
+    for (int i = 0; i < 10; ++i) gridOf(first);
+    firstProbe.ask(firstGrid);
+    secondProbe.ask(secondGrid);
   });
   EXPECT_LT(firstProbe.check(), 40.0);
   EXPECT_LT(secondProbe.check(), 40.0);
@@ -344,6 +351,37 @@ TEST_F(LightCulling, MisuseIsRefused) {
     for (const LightCullInput& input : inputs)
       EXPECT_THROW(culler.cull(list, clock, input), Error) << &input - inputs.data();
   });
+}
+
+TEST_F(LightCulling, AWrongProjectionIsRefusedForItsOwnFault) {
+  const auto errorFor = [&](const SyntheticView& source, bool transposed, bool flipped) {
+    View view = source.view();
+    for (std::size_t i = 0; i < 16 && transposed; ++i)
+      view.clipFromView[i] = source.view().clipFromView[i % 4 * 4 + i / 4];
+    view.reversedDepth = view.reversedDepth != flipped;
+    std::string error;
+    host.frame(
+        [&](auto* list, auto& clock) { error = errorOf([&] { culler.cull(list, clock, {view, source.depth()}); }); });
+    return error;
+  };
+  for (std::uint32_t i = 0; i < 12; ++i) {
+    SCOPED_TRACE(i);
+    const SyntheticView view(
+        host,
+        {.reversed = i % 2 == 0, .infinite = i / 4 == 1, .leftHanded = i / 2 % 2 == 0, .orthographic = i / 4 == 2},
+        random);
+    EXPECT_EQ(errorFor(view, false, false), "");
+    EXPECT_TRUE(errorFor(view, false, true).contains("reversedDepth"));
+    for (const bool flipped : {false, true}) EXPECT_TRUE(errorFor(view, true, flipped).contains("transposed"));
+  }
+}
+
+TEST(Viewport, OnlyWholePixelsAndDepthsFromZeroToOneAreTaken) {
+  const auto [x, y, width, height] = viewportOf({1, 2, 30, 40, 0, 1});
+  EXPECT_EQ((std::array{x, y, width, height}), (std::array{1U, 2U, 30U, 40U}));
+  EXPECT_TRUE(errorOf([] { viewportOf({0, 0, 30, 40, 0.1F, 1}); }).contains("depth range"));
+  EXPECT_TRUE(errorOf([] { viewportOf({0, 0, 30, 40, 1, 0}); }).contains("depth range"));
+  EXPECT_TRUE(errorOf([] { viewportOf({0.5F, 0, 30, 40, 0, 1}); }).contains("whole pixels"));
 }
 
 }  // namespace

@@ -7,6 +7,10 @@
 
 #include "occlusion/stage.hpp"
 #include "shaders/askPyramid.hpp"
+#include "support/errors.hpp"
+#ifdef __linux__
+#include "support/vtable.hpp"
+#endif
 
 namespace tessera::test {
 namespace {
@@ -322,6 +326,78 @@ TEST(IndirectCuller, MisuseIsRefused) {
     EXPECT_THROW(stage.culler.cullEarly(list, clock, stage.view), Error);
   });
 }
+
+TEST(IndirectCuller, AStaleDrawListIsRefused) {
+  CullStage stage;
+  stage.show({wall, besideWall}, TriangleCulling::keepBothSides);
+  DrawList kept;
+  stage.host.frame([&](auto* list, auto& clock) {
+    const auto isRefused = [&](const DrawList& draws) {
+      return errorOf([&] { draws.draw(list, 99); }).contains("stale") &&
+             errorOf([&] {
+               stage.triangles.cull(list, clock, stage.view, draws, stage.triangleBuffers());
+             }).contains("stale");
+    };
+    const DrawList early = stage.culler.cullEarly(list, clock, stage.view);
+    stage.clear();
+    stage.buildPyramid(stage.pyramid);
+    EXPECT_FALSE(isRefused(early));
+    const auto [late, visible] = stage.culler.cullLate(list, clock, stage.view, stage.pyramid);
+    EXPECT_TRUE(isRefused(early));
+    stage.culler.listHidden(list, clock);
+    EXPECT_TRUE(isRefused(late));
+
+    CullView other = stage.view;
+    other.id = 1;
+    stage.culler.cullEarly(list, clock, other);
+    stage.culler.removeObject(1);
+    EXPECT_FALSE(isRefused(visible));
+    kept = stage.culler.cullEarly(list, clock, other);
+    EXPECT_TRUE(isRefused(visible));
+  });
+  const IndirectCuller moved = std::move(stage.culler);
+  EXPECT_FALSE(kept.isStale());
+  EXPECT_EQ(kindOf([&] { stage.culler.clear(); }), ErrorKind::misuse);
+}
+
+#ifdef __linux__
+std::vector<D3D12_RESOURCE_TRANSITION_BARRIER> transitions;
+void(STDMETHODCALLTYPE* realBarrier)(ID3D12GraphicsCommandList*, UINT, const D3D12_RESOURCE_BARRIER*);
+
+void STDMETHODCALLTYPE noteBarriers(ID3D12GraphicsCommandList* list, UINT count,
+                                    const D3D12_RESOURCE_BARRIER* barriers) {
+  for (const D3D12_RESOURCE_BARRIER& barrier : std::span(barriers, count)) {
+    if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION) transitions.push_back(barrier.Transition);
+  }
+  realBarrier(list, count, barriers);
+}
+
+// A buffer decays to COMMON when its list is submitted. The host's draws then promote it to the state that they use.
+TEST(IndirectCuller, BarriersHoldIfTheHostSubmitsBetweenThePhases) {
+  constexpr std::size_t resourceBarrier = 26;
+  CullStage stage;
+  stage.show({wall}, TriangleCulling::keepBothSides);
+  const FrameClock clock = stage.host.clock();
+  DrawList early;
+  stage.host.frame([&](auto* list, auto&) {
+    early = stage.culler.cullEarly(list, clock, stage.view);
+    stage.triangles.cull(list, clock, stage.view, early, stage.triangleBuffers());
+  });
+  stage.host.frame([&](auto* list, auto&) {
+    stage.clear();
+    stage.draw(early);
+    stage.buildPyramid(stage.pyramid);
+    realBarrier = replaceMethod(list, resourceBarrier, &noteBarriers);
+    stage.culler.cullLate(list, clock, stage.view, stage.pyramid);
+    replaceMethod(list, resourceBarrier, realBarrier);
+  });
+  for (ID3D12Resource* buffer : {early.counts, early.commands}) {
+    const auto first = std::ranges::find(transitions, buffer, &D3D12_RESOURCE_TRANSITION_BARRIER::pResource);
+    ASSERT_NE(first, transitions.end());
+    EXPECT_EQ(first->StateBefore, D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT);
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace tessera::test

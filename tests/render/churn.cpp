@@ -1,21 +1,35 @@
 #include "render/churn.hpp"
 
 #include <cstdlib>
+#include <glm/common.hpp>
 #include <string>
 
 namespace tessera::test {
 namespace {
 constexpr float halfSize = 8.0F;
-}
+// Enough triangles to be culled in two parts.
+constexpr std::uint32_t denseRings = 24;
+}  // namespace
 
-Churn::Churn(std::uint64_t seed) : random(seed), objects_(120), owned_(6), lights_(100) {
-  meshes_ = {scene.addMesh(cube()), scene.addMesh(sphere(9)), scene.addMesh(quad())};
+Churn::Churn(std::uint64_t seed, bool unbounded)
+    : random(seed), halfBox_(unbounded ? 0x1p17F : 1.0F), objects_(120), owned_(6), lights_(100) {
+  meshes_ = {addMesh(cube()), addMesh(sphere(9)), addMesh(quad()), addMesh(sphere(denseRings))};
   for (int i = 0; i < 5; ++i) materials_.push_back(scene.addMaterial(randomMaterial()));
   for (int i = 0; i < 150; ++i) {
     editObject();
     editLight();
   }
   camera = lookAt({0, 1, 12}, target_);
+}
+
+// Two vertices that no triangle has set its box. The middle, by which transparent objects are sorted, stays exact.
+MeshHandle Churn::addMesh(Mesh mesh) {
+  const glm::vec3 corner(halfBox_, halfBox_, mesh.indices.size() == 6 && halfBox_ == 1.0F ? 0.0F : halfBox_);
+  mesh.positions.insert(mesh.positions.end(), {-corner, corner});
+  mesh.normals.resize(mesh.positions.size());
+  if (!mesh.tangents.empty()) mesh.tangents.resize(mesh.positions.size());
+  if (!mesh.uv0.empty()) mesh.uv0.resize(mesh.positions.size());
+  return scene.addMesh(std::move(mesh));
 }
 
 Material Churn::randomMaterial() {
@@ -47,7 +61,7 @@ Transform Churn::randomPlace() {
 void Churn::editObject() {
   ObjectHandle& object = objects_[random.below(120)];
   if (!object) {
-    const MeshHandle mesh = meshes_[random.below(3)];
+    const MeshHandle mesh = meshes_[random.below(16) / 5];
     const MaterialHandle material = materials_[random.below(5)];
     object = scene.addObject(mesh, material, randomPlace());
   } else if (random.chance(0.3F)) {
@@ -60,7 +74,7 @@ void Churn::editObject() {
 void Churn::editOwned() {
   Owned& owned = owned_[random.below(6)];
   if (!owned.object) {
-    owned.mesh = scene.addMesh(sphere(3 + random.below(9)));
+    owned.mesh = addMesh(sphere(random.chance(0.2F) ? denseRings : 3 + random.below(9)));
     owned.material = scene.addMaterial(randomMaterial());
     owned.object = scene.addObject(owned.mesh, owned.material, randomPlace());
   } else if (random.chance(0.5F)) {
@@ -69,7 +83,7 @@ void Churn::editOwned() {
     scene.removeMaterial(owned.material);
   } else {
     Mesh mesh = scene.meshes()[owned.mesh];
-    const glm::vec3 shift = randomPoint(random, 1.0F);
+    const glm::vec3 shift = glm::round(randomPoint(random, 16.0F)) / 16.0F;
     for (glm::vec3& position : mesh.positions) position += shift;
     scene.deformMesh(owned.mesh, mesh.positions, mesh.normals, mesh.tangents);
   }

@@ -8,7 +8,8 @@ namespace tessera::test {
 /// Objects, lights, materials, textures and meshes come, change and go. Their numbers stay bounded.
 class Churn {
  public:
-  explicit Churn(std::uint64_t seed);
+  /// With `unbounded`, the picture is the same, but each mesh's box is so large that no frustum can cull it.
+  explicit Churn(std::uint64_t seed, bool unbounded = false);
 
   /// A few edits, and a step or a cut of the camera.
   void advance();
@@ -24,12 +25,14 @@ class Churn {
     MaterialHandle material;
   };
 
+  MeshHandle addMesh(Mesh mesh);
   Material randomMaterial();
   Transform randomPlace();
   void editObject();
   void editOwned();
   void editLight();
 
+  float halfBox_;
   std::vector<MeshHandle> meshes_;
   std::vector<MaterialHandle> materials_;
   std::vector<ObjectHandle> objects_;

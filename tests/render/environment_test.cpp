@@ -152,14 +152,23 @@ TEST(Environment, ASunOfOneTexelLightsLikeADirectionalLightWithoutSpots) {
                 });
   Scene lamp;
   lamp.addLight(sun(-toSun, static_cast<float>(lux)));
-  for (const float roughness : {0.225F, 0.368F, 0.55F}) {
-    forEachOnBall(radiance(ball(metal(roughness)), facingTheQuad(), settings), [&](const glm::dvec3& colour,
-                                                                                   const glm::dvec3& normal) {
-      // Out to where the reflection is 50 degrees from the sun.
-      if (glm::dot(normal, glm::normalize(toSun + glm::dvec3(0, 0, 1))) < 0.9) return;
-      const double expected = expectedRadiance(lamp, metal(roughness), {}, normal, {0, 0, 1}).r;
-      EXPECT_NEAR(std::log2(colour.r / expected), 0.0, 1.0) << roughness << " at " << normal.x << ", " << normal.y;
-    });
+  // The maps are blurred for a few roughnesses, and others blend two. That widens a sharp highlight, but keeps its
+  // energy. They are blurred for a view along the normal, which suits a wide highlight least.
+  for (const auto& [roughness, tolerance, ofSum] :
+       {std::tuple{0.225F, 0.55, 0.05}, {0.368F, 0.3, 0.05}, {0.55F, 0.3, 0.2}}) {
+    // Dark, as only the environment's light has further bounces between the facets.
+    Material dark = metal(roughness);
+    dark.baseColour = {0.1F, 0.1F, 0.1F, 1.0F};
+    glm::dvec2 sums(0.0);
+    forEachOnBall(
+        radiance(ball(dark), facingTheQuad(), settings), [&](const glm::dvec3& colour, const glm::dvec3& normal) {
+          // Out to where the reflection is 50 degrees from the sun.
+          if (glm::dot(normal, glm::normalize(toSun + glm::dvec3(0, 0, 1))) < 0.9) return;
+          const double expected = expectedRadiance(lamp, dark, {}, normal, {0, 0, 1}).r;
+          EXPECT_NEAR(colour.r / expected, 1.0, tolerance) << roughness << " at " << normal.x << ", " << normal.y;
+          sums += glm::dvec2(colour.r, expected);
+        });
+    EXPECT_NEAR(sums.x / sums.y, 1.0, ofSum) << roughness;
   }
 }
 

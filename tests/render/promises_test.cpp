@@ -27,6 +27,8 @@ void changeSettings(RenderSettings& settings, Random& random) {
 
 TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
   Churn churn(1);
+  Churn twin(1, /*unbounded=*/true);
+  Random random(1);
   RenderSettings settings = plainSettings(61, 47);
   settings.shadows = true;
   // Its pools run out again and again, as the picture grows.
@@ -35,20 +37,23 @@ TEST(Promises, CullingAndHistoryNeverChangeThePicture) {
   std::size_t lit = 0;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     churn.advance();
-    changeSettings(settings, churn.random);
+    twin.advance();
+    changeSettings(settings, random);
     RenderSettings unculled = settings;
     unculled.lighting = Lighting::brute;
     unculled.occlusion = Occlusion::off;
+    // Under MSAA, a transparent pixel whose centre lies off its triangle is lit within its object's box.
+    const Scene& reference = settings.msaa == 1 ? twin.scene : churn.scene;
     // Now and then the reference forgets all, and is given the whole scene instead of its changes.
     if (frame % 10 == 0) radiance(Scene(), churn.camera, unculled);
     // Eight bits come from other colour buffers, and so from other pipelines.
     if (frame % 100 >= 85) {
       ASSERT_TRUE(culling.renderImage(churn.scene, churn.camera, settings).get() ==
-                  sharedRenderer().renderImage(churn.scene, churn.camera, unculled).get())
+                  sharedRenderer().renderImage(reference, churn.camera, unculled).get())
           << "in frame " << frame;
     } else {
       const HdrImage actual = culling.renderRadiance(churn.scene, churn.camera, settings).get();
-      ASSERT_TRUE(samePicture(actual, radiance(churn.scene, churn.camera, unculled))) << "in frame " << frame;
+      ASSERT_TRUE(samePicture(actual, radiance(reference, churn.camera, unculled))) << "in frame " << frame;
       lit += litPixels(actual);
     }
     if (frame % 1000 == 999) std::printf("%u frames agree\n", frame + 1);
@@ -80,20 +85,20 @@ TEST(Promises, TwoFramesAreSubmittedWhileTheGpuHasRunNeither) {
   }
 }
 
-std::uint64_t heapBytes() {
+std::optional<std::uint64_t> heapBytes() {
 #ifdef __GLIBC__
+  // A sanitizer's allocator leaves these at 0.
   const struct mallinfo2 info = mallinfo2();
-  return info.uordblks + info.hblkhd;
-#else
-  return 0;
+  if (info.uordblks != 0) return info.uordblks + info.hblkhd;
 #endif
+  return std::nullopt;
 }
 
 // Descriptors come from pools of a fixed size, so a leak of those ends a long run with an Error.
 TEST(Promises, MemoryStaysFlatWhileThingsComeAndGo) {
   Churn churn(3);
   // This keeps the colour buffer of one kind, as the other's pipelines would first be needed late in a short run.
-  churn.scene.addMaterial({.alphaMode = AlphaMode::blend});
+  churn.scene.addObject(churn.scene.addMesh(quad()), churn.scene.addMaterial({.alphaMode = AlphaMode::blend}));
   RenderSettings settings = plainSettings(16, 16);
   Renderer& renderer = sharedRenderer();
   const std::uint32_t frames = framesFrom("TESSERA_SOAK_FRAMES", 600);
@@ -106,13 +111,14 @@ TEST(Promises, MemoryStaysFlatWhileThingsComeAndGo) {
     renderer.render(churn.scene, churn.camera, settings);
     const std::size_t third = std::size_t{3} * frame / frames;
     video.at(third) = std::max(video.at(third), renderer.statistics().gpuMemoryBytes);
-    if (frame % 20 == 0) heap.at(third) = std::max(heap.at(third), heapBytes());
+    if (frame % 20 == 0) heap.at(third) = std::max(heap.at(third), heapBytes().value_or(0));
   }
   renderer.finish();
   std::printf("Peaks in the second and last third: video memory %zu and %zu KiB, heap %zu and %zu KiB\n",
               static_cast<std::size_t>(video[1] >> 10U), static_cast<std::size_t>(video[2] >> 10U),
               static_cast<std::size_t>(heap[1] >> 10U), static_cast<std::size_t>(heap[2] >> 10U));
   EXPECT_LE(video[2], video[1] + (1U << 20U));
+  if (!heapBytes()) GTEST_SKIP() << "the heap cannot be measured here";
   EXPECT_LE(heap[2], heap[1] + heap[1] / 10);
 }
 

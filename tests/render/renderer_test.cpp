@@ -1,8 +1,10 @@
 // Renderer as a library: its outputs, statistics and refusals.
 #include <thread>
 
+#include "gpu/check.hpp"
 #include "gpu/texture_copy.hpp"
 #include "render/expectations.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::test {
 namespace {
@@ -137,6 +139,68 @@ TEST(Renderer, ImpossibleSettingsAreRefusedAndTheNextFrameIsRight) {
     EXPECT_NE(std::string(error.what()).find("3 samples; it has 1, "), std::string::npos) << error.what();
   }
   expectTheFormulas(scene, ahead(), plainSettings(8, 8));
+}
+
+TEST(Renderer, AMaterialThatNoObjectHasChangesNoPixel) {
+  Scene scene = litWall();
+  Random random(1);
+  addRandomObjects(scene, random, 20, 1.0F);
+  const RenderSettings settings = plainSettings(40, 40, 4);
+  const Image before = sharedRenderer().renderImage(scene, ahead(), settings).get();
+  const MaterialHandle blended = scene.addMaterial({.alphaMode = AlphaMode::blend});
+  scene.addMaterial({.transmission = 1.0F, .thickness = 1.0F});
+  EXPECT_EQ(sharedRenderer().renderImage(scene, ahead(), settings).get(), before);
+  const ObjectHandle object = scene.addObject(scene.addMesh(quad()), blended, placed({0, 0, 2}));
+  EXPECT_NE(sharedRenderer().renderImage(scene, ahead(), settings).get(), before);
+  scene.removeObject(object);
+  EXPECT_EQ(sharedRenderer().renderImage(scene, ahead(), settings).get(), before);
+}
+
+TEST(Renderer, AHostsTextureIsHeldUntilItsFrameHasCompleted) {
+  const gpu::Resource texture = gpu::createTexture(device().get(), {8, 8}, "the host's");
+  const auto references = [&] {
+    texture.get()->AddRef();
+    return texture.get()->Release();
+  };
+  const auto alone = references();
+  sharedRenderer().render(litWall(), ahead(), plainSettings(8, 8), {texture.get(), texture.state});
+  EXPECT_EQ(references(), alone + 1);
+  sharedRenderer().finish();
+  EXPECT_EQ(references(), alone);
+
+  gpu::markAsSwapchainBuffer(texture.get());
+  sharedRenderer().render(litWall(), ahead(), plainSettings(8, 8), {texture.get(), texture.state});
+  EXPECT_EQ(references(), alone);
+  sharedRenderer().finish();
+}
+
+TEST(Renderer, ItsMemoryIsItsOwn) {
+  const auto memoryOf = [](Renderer& renderer, std::uint32_t side) {
+    renderer.render(Scene(), ahead(), plainSettings(side, side));
+    renderer.finish();
+    return renderer.statistics().gpuMemoryBytes;
+  };
+  const std::uint64_t others = gpu::allocatedBytes();
+  Renderer small(device());
+  const std::uint64_t alone = memoryOf(small, 8);
+  EXPECT_EQ(alone, gpu::allocatedBytes() - others);
+  Renderer large(device());
+  EXPECT_GT(memoryOf(large, 1024), alone + (12U << 20U));
+  EXPECT_LT(memoryOf(small, 8), alone + (1U << 20U));
+}
+
+TEST(Renderer, ErrorsTellTheirKind) {
+  Scene scene = litWall();
+  EXPECT_EQ(kindOf([&] { radiance(scene, ahead(), plainSettings(0, 8)); }), ErrorKind::misuse);
+  EXPECT_EQ(kindOf([&] { radiance(scene, ahead(), plainSettings(8, 8, 64)); }), ErrorKind::limit);
+  EXPECT_EQ(kindOf([&] { scene.addLight({.intensity = -1.0F}); }), ErrorKind::input);
+  EXPECT_EQ(kindOf([] { gpu::check(E_OUTOFMEMORY, "work"); }), ErrorKind::outOfMemory);
+  EXPECT_EQ(kindOf([] { gpu::check(static_cast<HRESULT>(0x887A0005U), "work"); }), ErrorKind::deviceLost);
+
+  Renderer first(device());
+  const Renderer second = std::move(first);
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is what is tested.
+  EXPECT_EQ(kindOf([&] { first.render(scene, ahead(), plainSettings(8, 8)); }), ErrorKind::misuse);
 }
 
 }  // namespace

@@ -1,28 +1,20 @@
 // The guard is asked directly, as the frames that it lets pass would take the CPU driver minutes.
-#include "render/watchdog.hpp"
+#include "render/watchdog/watchdog.hpp"
 
 #include "render/expectations.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::test {
 namespace {
 
-// What `work` throws, or nothing.
-template <class Work>
-std::string errorOf(Work work) {
-  try {
-    work();
-    return "";
-  } catch (const Error& error) {
-    return error.what();
-  }
+bool refused(const Scene& scene, const Camera& camera, const RenderSettings& settings,
+             std::span<const Box> transparent = {}, const std::optional<render::LightLoad>& load = {}) {
+  const render::FrameView view(camera, settings.width, settings.height, 1);
+  return kindOf([&] { render::checkWorkload({scene, settings, view, view, transparent, load}); }) == ErrorKind::limit;
 }
 
-bool refused(const Scene& scene, const Camera& camera, std::uint32_t width, std::uint32_t height,
-             std::uint32_t meteredSide = 0) {
-  const render::GpuLights noneGlobal(device().get());
-  const render::FrameView view(camera, width, height, 1);
-  const RenderSettings settings = plainSettings(width, height);
-  return !errorOf([&] { render::refuseEndlessShading(scene, noneGlobal, {}, view, settings, meteredSide); }).empty();
+bool refused(const Scene& scene, const Camera& camera, std::uint32_t width, std::uint32_t height) {
+  return refused(scene, camera, plainSettings(width, height));
 }
 
 // In a cube of 20 m. Every `period`th has the long range.
@@ -46,8 +38,28 @@ TEST(Watchdog, LightsThatAllCoverTheScreenAreRefusedFromTheLimitOn) {
     EXPECT_FALSE(refused(scene, camera, 600, 500));
     EXPECT_TRUE(refused(scene, camera, 1000, 500));
   }
-  EXPECT_FALSE(refused(scene, inside, 128, 64));
-  EXPECT_TRUE(refused(scene, inside, 128, 64, 1000));
+  RenderSettings lifted = plainSettings(1000, 500);
+  lifted.watchdog = false;
+  EXPECT_FALSE(refused(scene, inside, lifted));
+}
+
+TEST(Watchdog, ARefusalNamesItsSettingAndCostsTheNextFrameNothing) {
+  const Scene tooMuch = crowd(100000, INFINITY, INFINITY, 1);
+  Scene scene = wall();
+  scene.addLight(sun({0, 0, -1}));
+  RenderSettings settings = plainSettings(64, 64);
+  settings.shadows = true;
+  Renderer renderer(device());
+  const HdrImage before = renderer.renderRadiance(scene, inside, settings).get();
+  const std::uint64_t bytes = gpu::allocatedBytes();
+
+  const std::optional<Error> error = thrownBy([&] { renderer.render(tooMuch, inside, plainSettings(1000, 500)); });
+  EXPECT_EQ(error.transform(&Error::setting), "RenderSettings::watchdog");
+  EXPECT_FALSE(std::string(error.value_or(Error("--")).what()).contains("--"));
+  EXPECT_EQ(gpu::allocatedBytes(), bytes);
+  renderer.finish();
+  EXPECT_EQ(renderer.statistics().frame, 1U);
+  EXPECT_TRUE(samePicture(renderer.renderRadiance(scene, inside, settings).get(), before));
 }
 
 TEST(Watchdog, APileThatIsSmallOrOutOfViewPasses) {
@@ -80,8 +92,9 @@ const Camera outside = lookAt({0, 0, 60}, {0, 0, 0});
 
 TEST(Watchdog, TrianglesInViewAreRefusedFromTheLimitOnAndLaterWithOcclusionCulling) {
   const auto tooMany = [](const Scene& scene, const Camera& camera, Occlusion occlusion) {
-    const std::uint64_t triangles = 40'000 * scene.objects().size();
-    return !errorOf([&] { render::refuseEndlessTriangles(scene, triangles, {camera, 8, 8, 1}, occlusion); }).empty();
+    RenderSettings settings = plainSettings(8, 8);
+    settings.occlusion = occlusion;
+    return refused(scene, camera, settings);
   };
   EXPECT_FALSE(tooMany(balls(100'000), outside, Occlusion::off));
   const Scene more = balls(110'000);
@@ -131,16 +144,15 @@ TEST(Watchdog, RaysAreRefusedOnlyForLampsThatPixelsSee) {
 TEST(Watchdog, TransparentLayersAreRefusedByThePixelsThatTheyCover) {
   const Camera camera = lookAt({5, 6, 7}, {5, 6, 0});
   std::optional<render::LightLoad> load;
-  const auto tooMany = [&](std::size_t count, float half, std::uint32_t side, std::uint32_t meteredSide = 0) {
+  const auto tooMany = [&](std::size_t count, float half, std::uint32_t side) {
     const std::vector<Box> panes(count, {{-half, -half, -1}, {half, half, -1}});
-    return !errorOf([&] { render::refuseEndlessBlending(panes, load, {camera, side, side, 1}, meteredSide); }).empty();
+    return refused(Scene(), camera, plainSettings(side, side), panes, load);
   };
   EXPECT_FALSE(tooMany(9'000, 9.0F, 1000));
   EXPECT_TRUE(tooMany(11'000, 9.0F, 1000));
   EXPECT_FALSE(tooMany(11'000, 9.0F, 128));
-  EXPECT_TRUE(tooMany(11'000, 9.0F, 128, 1000));
   EXPECT_FALSE(tooMany(1'000, 9.0F, 16384));
-  EXPECT_FALSE(tooMany(2'000'000, 0.001F, 128, 4000));
+  EXPECT_FALSE(tooMany(2'000'000, 0.001F, 4000));
   load = {.reaching = 1, .casting = 1, .seen = 1};
   EXPECT_FALSE(tooMany(300, 9.0F, 1000));
   EXPECT_TRUE(tooMany(400, 9.0F, 1000));

@@ -1,6 +1,7 @@
 # Tests of the Renderer as a whole.
 target_sources(test_scenes PRIVATE churn.cpp)
 tessera_tests(renderer SOURCES promises_test.cpp renderer_test.cpp watchdog_test.cpp LIBRARIES test_scenes)
+add_test(NAME render_folders COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_LIST_DIR}/folders.cmake")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()

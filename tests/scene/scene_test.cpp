@@ -5,6 +5,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <tessera/camera.hpp>
 
+#include "support/errors.hpp"
+
 namespace tessera {
 namespace {
 
@@ -206,6 +208,22 @@ TEST(Camera, RefusesWhatCanMakeNoImage) {
     EXPECT_THROW(validate(camera), Error);
   }
   EXPECT_NO_THROW(validate({.projection = Projection::orthographic, .nearDistance = 0, .farDistance = 1}));
+}
+
+TEST(Scene, AHandleOfAnotherSceneNamesNothing) {
+  Scene mine = sceneWithBox({1, 1, 1}, {});
+  Scene other = sceneWithBox({1, 1, 1}, {});
+  const ObjectHandle object = other.objects().handle(0);
+  mine.addLight({});
+  EXPECT_EQ(test::kindOf([&] { mine.removeObject(object); }), ErrorKind::misuse);
+  EXPECT_EQ(test::kindOf([&] { mine.moveLight(other.addLight({}), {}); }), ErrorKind::misuse);
+  EXPECT_EQ(test::kindOf([&] { mine.addObject(other.meshes().handle(0), mine.materials().handle(0)); }),
+            ErrorKind::misuse);
+  EXPECT_EQ(mine.objects().size(), 1U);
+
+  mine = std::move(other);
+  mine.removeObject(object);
+  EXPECT_EQ(mine.objects().size(), 0U);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "gpu/check.hpp"
+#include "support/dxc_shaders.hpp"
 
 namespace tessera::test {
 namespace {
@@ -29,7 +30,11 @@ const Device& device() {
     const auto print = [debug](Severity severity, std::string_view text) {
       if (debug || severity != Severity::debug) std::printf("%.*s\n", static_cast<int>(text.size()), text.data());
     };
-    return new Device(DeviceOptions{adapter != nullptr ? adapter : "", debug, print});
+    const auto* const made = new Device(DeviceOptions{adapter != nullptr ? adapter : "", debug, print});
+#ifdef __linux__
+    if (const char* folder = std::getenv("TESSERA_TEST_DXC_SHADERS")) substituteDxcShaders(made->get(), folder);
+#endif
+    return made;
   }();
   return *shared;
 }
