@@ -138,7 +138,7 @@ void runRender(const Options& options) {
     files +=
         " to " + printablePath(frameFile(options, frames.back())) + ", " + std::to_string(frames.size()) + " frames";
   }
-  std::printf("%sWrote       %s\n", toText(rendered.last).c_str(), printable(files).c_str());
+  std::printf("%sWrote       %s\n", toText(rendered.last).c_str(), files.c_str());
 }
 
 }  // namespace tessera::app

@@ -86,8 +86,8 @@ struct LightCullStatistics {
 
 class LightCuller {
  public:
-  /// Enough for a dozen views in a frame, or as many depth or light buffers among the frames in flight.
-  /// Give more for more.
+  /// Enough for six views in a frame, even if each of three frames in flight has other buffers. Give 160 more for each
+  /// further view.
   static constexpr std::uint32_t descriptorCount = 1024;
   static constexpr std::uint32_t maxLights = 1U << 23U;
 

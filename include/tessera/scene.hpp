@@ -124,7 +124,7 @@ class Scene {
   [[nodiscard]] std::uint64_t lightEdits() const { return lightEdits_; }
 
   /// Of all objects.
-  [[nodiscard]] std::uint64_t triangleCount() const { return triangleCount_; }
+  [[nodiscard]] std::uint64_t triangleCount() const { return triangleCount_.value; }
 
   /// The box around an object's transformed mesh box.
   [[nodiscard]] Bounds<double> bounds(const Object& object) const;
@@ -132,6 +132,17 @@ class Scene {
   [[nodiscard]] Bounds<double> bounds() const;
 
  private:
+  // Goes with the objects when a scene is moved.
+  struct Count {
+    Count() = default;
+    Count(Count&& other) noexcept : value(std::exchange(other.value, 0)) {}
+    Count& operator=(Count&& other) noexcept {
+      value = std::exchange(other.value, 0);
+      return *this;
+    }
+    std::uint64_t value = 0;
+  };
+
   Table<Mesh> meshes_;
   Table<Material> materials_;
   Table<Object> objects_;
@@ -140,7 +151,7 @@ class Scene {
   std::vector<std::uint32_t> materialUsers_;
   std::uint64_t objectsAdded_ = 0;
   std::uint64_t lightEdits_ = 0;
-  std::uint64_t triangleCount_ = 0;
+  Count triangleCount_;
 };
 
 }  // namespace tessera

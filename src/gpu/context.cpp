@@ -26,8 +26,9 @@ void keepRoomForOneMore(std::vector<Item>& items) {
 
 }  // namespace
 
-Context::Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors)
-    : descriptors_(device, descriptors, leastDescriptors), device_(device), uploads_(device) {}
+Context::Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors,
+                 std::uint32_t mostBindings)
+    : descriptors_(device, descriptors, leastDescriptors, mostBindings), device_(device), uploads_(device) {}
 
 void Context::begin(ID3D12GraphicsCommandList* list, const FrameClock& clock) {
   require(list != nullptr, "a pass needs a command list");

@@ -40,7 +40,8 @@ struct Borrowed {
 class Context {
  public:
   /// Throws Error for a range that is unfit or shorter than `leastDescriptors`.
-  Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors);
+  Context(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t leastDescriptors,
+          std::uint32_t mostBindings = DescriptorCache::tableSize);
 
   /// Starts each call that records. Throws Error for a missing list, a bundle, or a clock that runs backwards.
   void begin(ID3D12GraphicsCommandList* list, const FrameClock& clock);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <random>
 #include <string>
 
 #include "gpu/check.hpp"
@@ -16,7 +17,8 @@ constexpr std::uint64_t idleFramesKept = 8;
 std::uint64_t serialOf(ID3D12Resource* resource) {
   constexpr GUID key{0x8e52a1f7, 0x3b0c, 0x4d19, {0xa6, 0x74, 0x1f, 0xd8, 0x29, 0xc3, 0x5b, 0x90}};
   static std::mutex numbering;
-  static std::uint64_t last = 0;
+  // A plugin has a counter of its own, which must not give the same numbers.
+  static std::uint64_t last = std::uint64_t{std::random_device()()} << 32U;
   std::uint64_t serial = 0;
   UINT size = sizeof serial;
   const auto known = [&] { return SUCCEEDED(resource->GetPrivateData(key, &(size = sizeof serial), &serial)); };
@@ -59,22 +61,22 @@ DescriptorHeap::DescriptorHeap(ID3D12Device* device, ID3D12DescriptorHeap* heap)
   if (desc.Flags != D3D12_DESCRIPTOR_HEAP_FLAG_NONE) gpuStart_ = heap->GetGPUDescriptorHandleForHeapStart();
 }
 
-DescriptorCache::DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount)
+DescriptorCache::DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount,
+                                 std::uint32_t stride)
     : device_(device),
       heap_(device, checkedHeap(device, range, leastCount)),
       first_(range.first),
-      capacity_(range.count / tableSize) {}
+      stride_(stride),
+      capacity_(range.count / stride) {}
 
 D3D12_GPU_DESCRIPTOR_HANDLE DescriptorCache::table(std::span<const Binding> reads, std::span<const Binding> writes) {
   const std::size_t count = reads.size() + writes.size();
-  require(count <= tableSize, "too many bindings for one descriptor table");
+  require(count <= stride_, "too many bindings for one descriptor table");
   std::array<ViewDesc, tableSize> views{};
   std::ranges::transform(writes, std::ranges::transform(reads, views.begin(), &Binding::view).out, &Binding::view);
   std::array<std::uint64_t, tableSize> resources{};
   for (std::size_t i = 0; i < count; ++i) resources[i] = serialOf(views[i].resource);
-  const auto start = [&](auto table) {
-    return first_ + static_cast<std::uint32_t>(table - tables_.begin()) * tableSize;
-  };
+  const auto start = [&](auto table) { return first_ + static_cast<std::uint32_t>(table - tables_.begin()) * stride_; };
 
   auto table = std::ranges::find_if(tables_, [&](const Table& known) {
     return known.count == count && known.readCount == reads.size() && known.resources == resources &&

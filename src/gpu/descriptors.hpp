@@ -36,11 +36,12 @@ class DescriptorHeap {
 /// It keeps no resource alive.
 class DescriptorCache {
  public:
-  /// The most bindings in one table; each table takes this many descriptors of the range.
+  /// The most bindings that a table can have.
   static constexpr std::uint32_t tableSize = 16;
 
   /// Throws Error unless the range lies in a shader-visible CBV/SRV/UAV heap and holds `leastCount` descriptors.
-  DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount);
+  /// Each table takes `stride` of them, and may have no more bindings.
+  DescriptorCache(ID3D12Device* device, const DescriptorRange& range, std::uint32_t leastCount, std::uint32_t stride);
 
   void advance(const FrameClock& clock) { clock_ = clock; }
 
@@ -59,6 +60,7 @@ class DescriptorCache {
   ID3D12Device* device_;
   DescriptorHeap heap_;
   std::uint32_t first_;
+  std::uint32_t stride_;
   std::uint32_t capacity_;
   FrameClock clock_{0, 0};
   std::vector<Table> tables_;

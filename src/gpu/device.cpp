@@ -86,6 +86,7 @@ Device::Device(ID3D12CommandQueue* queue) : queue_(queue) {
 }
 
 std::vector<std::uint32_t> Device::sampleCounts() const {
+  gpu::require(static_cast<bool>(device_), "the Device has been moved from");
   std::vector<std::uint32_t> counts{1};
   for (const UINT samples : {2U, 4U, 8U}) {
     const auto supports = [&](DXGI_FORMAT format) { return gpu::supportsSamples(device_.get(), format, samples); };

@@ -11,7 +11,10 @@ void waitFor(ID3D12Fence* fence, std::uint64_t value) {
   if (fence->GetCompletedValue() < value) check(fence->SetEventOnCompletion(value, nullptr), "wait for the GPU");
   Ref<ID3D12Device> device;
   check(fence->GetDevice(IID_PPV_ARGS(device.put())), "wait for the GPU");
-  check(removedReason(device.get()), "finish a frame");
+  // Whatever else the reason, the device is gone.
+  constexpr auto deviceRemoved = static_cast<HRESULT>(0x887A0005U);
+  const HRESULT reason = removedReason(device.get());
+  check(SUCCEEDED(reason) || reason == E_OUTOFMEMORY ? reason : deviceRemoved, "finish a frame");
 }
 
 FrameQueue::FrameQueue(ID3D12Device* device, ID3D12CommandQueue* queue, std::uint32_t framesInFlight)

@@ -153,7 +153,7 @@ struct Lists {
 class LightCuller::Passes {
  public:
   Passes(ID3D12Device* device, const DescriptorRange& descriptors, std::uint32_t poolEntries)
-      : context_(device, descriptors, descriptorCount),
+      : context_(device, descriptors, descriptorCount, /*mostBindings=*/9),
         binLights_(device, shaders::binLights, 3, 3, "bin lights"),
         listBins_(device, shaders::listBins, 1, 3, "list the bins' lights"),
         cullTiles_{gpu::Kernel(device, shaders::cullTiles, 6, 3, "cull the tiles' lights"),

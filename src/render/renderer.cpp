@@ -28,7 +28,8 @@ struct Request {
 void validate(const RenderSettings& settings, std::span<const std::uint32_t> sampleCounts) {
   const auto [shorter, longer] = std::minmax(settings.width, settings.height);
   gpu::require(shorter >= 1 && longer <= D3D12_REQ_TEXTURE2D_U_OR_V_DIMENSION,
-               "the image's width and height must be from 1 to 16,384");
+               "the image's width and height must be from 1 to 16,384",
+               shorter == 0 ? ErrorKind::misuse : ErrorKind::limit);
   gpu::require(std::abs(settings.exposureEv100.value_or(0.0F)) <= 100.0F, "the exposure must be from -100 to 100 EV");
   gpu::require(settings.lightCutoffLux >= 0.0F, "the light cutoff must not be negative");
   if (std::ranges::find(sampleCounts, settings.msaa) == sampleCounts.end()) {

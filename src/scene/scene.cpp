@@ -1,5 +1,6 @@
 #include <atomic>
 #include <glm/common.hpp>
+#include <random>
 #include <tessera/scene.hpp>
 
 #include "scene/checks.hpp"
@@ -7,7 +8,8 @@
 namespace tessera {
 
 std::uint64_t newTableIdentity() {
-  static std::atomic<std::uint64_t> last{0};
+  // A plugin has a counter of its own, which must not give the same numbers.
+  static std::atomic<std::uint64_t> last{(std::uint64_t{std::random_device()()} + 1) * 0x9E3779B97F4A7C15U};
   return ++last;
 }
 
@@ -70,7 +72,7 @@ ObjectHandle Scene::addObject(MeshHandle mesh, MaterialHandle material, const Tr
   ++objectsAdded_;
   ++meshUsers_[mesh.slot];
   ++materialUsers_[material.slot];
-  triangleCount_ += meshes_[mesh.slot].triangleCount();
+  triangleCount_.value += meshes_[mesh.slot].triangleCount();
   return handle;
 }
 
@@ -84,7 +86,7 @@ void Scene::removeObject(ObjectHandle object) {
   objects_.remove(object);
   --meshUsers_[removed.mesh.slot];
   --materialUsers_[removed.material.slot];
-  triangleCount_ -= meshes_[removed.mesh.slot].triangleCount();
+  triangleCount_.value -= meshes_[removed.mesh.slot].triangleCount();
 }
 
 LightHandle Scene::addLight(const Light& light) {

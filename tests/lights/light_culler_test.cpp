@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <deque>
 
 #include "gpu/check.hpp"
 #include "lights/synthetic_view.hpp"
@@ -309,15 +310,28 @@ TEST_F(LightCulling, TwoViewsInAFrameShareLightsFromABufferOnAComputeQueue) {
     const auto gridOf = [&](const SyntheticView& view) {
       return onCompute.cull(list, clock, {.view = view.view(), .depth = view.depth(), .lightBuffer = onGpu});
     };
-    // Both are culled before either is read, and the dozen that the least descriptors allow.
+    // Both are culled before either is read.
     const LightGrid firstGrid = gridOf(first);
     const LightGrid secondGrid = gridOf(second);
-    for (int i = 0; i < 10; ++i) gridOf(first);
     firstProbe.ask(firstGrid);
     secondProbe.ask(secondGrid);
   });
   EXPECT_LT(firstProbe.check(), 40.0);
   EXPECT_LT(secondProbe.check(), 40.0);
+}
+
+TEST_F(LightCulling, TheLeastDescriptorsServeSixViewsThatGrowInEveryFrame) {
+  std::deque<SyntheticView> views;
+  for (std::uint32_t frame = 4; frame < 9; ++frame) {
+    for (int i = 0; i < 6; ++i) views.emplace_back(host, Conventions{.viewport = {0, 0, 1U << frame, 64}}, random);
+    const Lights lights = randomLights(views.back(), random, 1U << frame, 3.0F);
+    host.frame([&](auto* list, auto&) {
+      for (auto view = views.end() - 6; view != views.end(); ++view) {
+        EXPECT_NO_THROW(
+            culler.cull(list, {frame, frame - 3}, {.view = view->view(), .depth = view->depth(), .lights = lights}));
+      }
+    });
+  }
 }
 
 TEST_F(LightCulling, ASteadyFrameAllocatesNothingWithFiveFramesInFlight) {

@@ -166,6 +166,7 @@ TEST(Environment, ASunOfOneTexelLightsLikeADirectionalLightWithoutSpots) {
           if (glm::dot(normal, glm::normalize(toSun + glm::dvec3(0, 0, 1))) < 0.9) return;
           const double expected = expectedRadiance(lamp, dark, {}, normal, {0, 0, 1}).r;
           EXPECT_NEAR(colour.r / expected, 1.0, tolerance) << roughness << " at " << normal.x << ", " << normal.y;
+          EXPECT_GT(colour.r / expected, 0.7);
           sums += glm::dvec2(colour.r, expected);
         });
     EXPECT_NEAR(sums.x / sums.y, 1.0, ofSum) << roughness;

@@ -95,6 +95,7 @@ TEST(Renderer, ASceneThatWasMovedFromCanBeFilledAndRenderedAgain) {
   scene.addObject(scene.addMesh(quad()), scene.addMaterial(dielectric()), placed({0, 0, 1}, glm::vec3(9.0F)));
   scene.addLight(pointLight({1, 0, 2}, 9.0F));
   expectTheFormulas(scene, ahead(), plainSettings(8, 8));
+  EXPECT_EQ(scene.triangleCount(), 2U);
   // NOLINTEND(bugprone-use-after-move)
 }
 

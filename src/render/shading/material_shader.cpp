@@ -32,9 +32,9 @@ std::optional<ShaderSource> ownSource(const fs::path& path) {
   return ShaderSource{name, std::string(found->second)};
 }
 
-[[noreturn]] void fail(std::string message) {
+[[noreturn]] void fail(std::string message, ErrorKind kind = ErrorKind::input) {
   std::ranges::replace_if(message, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
-  throw Error(message);
+  throw Error(message, kind);
 }
 
 using FileCallback = std::function<void(const fs::path&)>;
@@ -59,7 +59,7 @@ class Compiler {
            [this](const std::string& name, const std::string& includer) { return find(name, includer); },
            shadows != ShadowCode::none});
     } catch (const Error& error) {
-      fail(firstError(error.what()));
+      fail(error.kind() == ErrorKind::input ? firstError(error.what()) : error.what(), error.kind());
     }
   }
 

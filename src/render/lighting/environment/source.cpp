@@ -17,7 +17,8 @@ Environment environmentOf(const Scene& scene, const RenderSettings& settings) {
     const HdrImage* image = settings.environmentImage.get();
     gpu::require(image != nullptr, "the environment is to be an image, but none is given");
     gpu::require(std::min(image->width, image->height) >= 1 && std::max(image->width, image->height) <= maxImageSize,
-                 "the environment's width and height must be from 1 to 16,384", ErrorKind::input);
+                 "the environment's width and height must be from 1 to 16,384",
+                 image->rgba.empty() ? ErrorKind::input : ErrorKind::limit);
     gpu::require(image->rgba.size() == std::size_t{4} * image->width * image->height,
                  "the environment's pixels do not match its size", ErrorKind::input);
   }
