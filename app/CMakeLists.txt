@@ -29,6 +29,7 @@ target_link_libraries(tessera_app
 
 add_library(tessera_command OBJECT
   command/bench.cpp
+  command/darkness.cpp
   command/info.cpp
   command/main.cpp
   command/outputs.cpp

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "command/commands.hpp"
+#include "command/darkness.hpp"
 #include "command/outputs.hpp"
 #include "command/process.hpp"
 #include "command/report.hpp"
@@ -38,14 +39,18 @@ class Progress {
 };
 
 /// Submits a frame and calls `submitted`. Another thread then waits for it, encodes it and writes it.
-std::future<void> startFrame(Session& session, const std::filesystem::path& file,
+/// The result is whether it is blank.
+std::future<bool> startFrame(Session& session, const std::filesystem::path& file,
                              const std::function<void()>& submitted) {
   const Stage& stage = session.stage();
   const Channels channels = stage.settings().background == Background::transparent ? Channels::rgba : Channels::rgb;
   const auto save = [&](auto pixels, auto write) {
     submitted();
-    return std::async(std::launch::async,
-                      [=, pixels = std::move(pixels)]() mutable { write(file, pixels.get(), channels); });
+    return std::async(std::launch::async, [=, pixels = std::move(pixels)]() mutable {
+      const auto image = pixels.get();
+      write(file, image, channels);
+      return isBlank(image, channels == Channels::rgba);
+    });
   };
   Renderer& renderer = session.renderer();
   if (extensionOf(file) == ".exr") {
@@ -57,10 +62,10 @@ std::future<void> startFrame(Session& session, const std::filesystem::path& file
 }
 
 /// Enough for the two frames on the GPU and one on each core, unless the pictures are huge.
-std::size_t maxUnwrittenFrames(const Options& options) {
+std::size_t maxUnwrittenFrames(const Options& options, const RenderSettings& settings) {
   constexpr std::uint64_t budgetBytes = std::uint64_t{2} << 30U;
   const std::uint64_t pixelBytes = extensionOf(options.outputFile) == ".exr" ? 16 : 4;
-  const std::uint64_t frameBytes = pixelBytes * options.settings.width * options.settings.height;
+  const std::uint64_t frameBytes = pixelBytes * settings.width * settings.height;
   return std::clamp<std::uint64_t>(budgetBytes / frameBytes, 1, std::thread::hardware_concurrency() + 2);
 }
 
@@ -75,6 +80,7 @@ std::vector<std::uint32_t> framesToRender(const Options& options) {
 
 struct Rendered {
   std::size_t written = 0;
+  bool allBlank = true;
   FrameReport last;
 };
 
@@ -82,19 +88,19 @@ struct Rendered {
 Rendered renderFrames(Session& session, const Options& options, const std::vector<std::uint32_t>& frames) {
   Rendered rendered;
   const Progress progress(frames.size());
-  std::deque<std::future<void>> unwritten;
+  std::deque<std::future<bool>> unwritten;
   const auto waitUntilAtMost = [&](std::size_t limit) {
     const auto oldestIsDone = [&] {
       return unwritten.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
     };
     while (unwritten.size() > limit || (!unwritten.empty() && oldestIsDone())) {
-      unwritten.front().get();
+      rendered.allBlank = unwritten.front().get() && rendered.allBlank;
       unwritten.pop_front();
       progress.show(++rendered.written);
     }
   };
 
-  const std::size_t limit = maxUnwrittenFrames(options);
+  const std::size_t limit = maxUnwrittenFrames(options, session.stage().settings());
   deferInterrupts();
   for (const std::uint32_t frame : frames) {
     waitUntilAtMost(limit - 1);
@@ -133,6 +139,12 @@ void runRender(const Options& options) {
   }
 
   session.stage().warnOfCost(rendered.last.statistics);
+  if (rendered.allBlank) {
+    printMessage(Severity::warning,
+                 "the picture is black: " + causeOfDarkness(session.stage().scene(), rendered.last.settings,
+                                                            rendered.last.statistics,
+                                                            options.settings.exposureEv100.has_value()));
+  }
   std::string files = printablePath(frameFile(options, frames.front()));
   if (frames.size() > 1) {
     files +=

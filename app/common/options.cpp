@@ -127,11 +127,13 @@ void parseEnvironment(Text text, Options& options) {
 void addPictureOptions(CLI::App& command, Options& options) {
   RenderSettings& settings = options.settings;
   const OptionGroup add(command, "Picture (the first choice is the default)");
-  add.value("--size", "WxH", "In pixels (1920x1080)", [&](Text text) {
-    const std::string expected = "WIDTHxHEIGHT, each from 1 to " + std::to_string(maxImageSize);
-    const std::vector<std::uint32_t> sides = parseNumbers(text, 'x', 2, 1U, maxImageSize, expected);
+  add.value("--size", "WxH|W", "In pixels (1920x1080); a width alone takes the camera's shape", [&](Text text) {
+    const std::string expected = "WIDTHxHEIGHT or WIDTH, each from 1 to " + std::to_string(maxImageSize);
+    options.heightFollowsCamera = !text.contains('x');
+    const std::vector<std::uint32_t> sides =
+        parseNumbers(text, 'x', options.heightFollowsCamera ? 1 : 2, 1U, maxImageSize, expected);
     settings.width = sides[0];
-    settings.height = sides[1];
+    settings.height = options.heightFollowsCamera ? heightFor(sides[0], 16.0F / 9) : sides[1];
   });
   add.choice("--msaa", "Samples in a pixel", settings.msaa, {{"4", 4}, {"1", 1}, {"2", 2}, {"8", 8}});
   add.value("--environment", "auto|none|studio|FILE", "Ambient light and background; FILE is .hdr or .exr",
@@ -139,7 +141,7 @@ void addPictureOptions(CLI::App& command, Options& options) {
   add.choice("--background", "transparent adds an alpha channel", settings.background, backgroundWords);
   add.choice("--shadows", "Whether lights cast shadows", settings.shadows, switchWords);
   add.choice("--show", "What the picture shows; lights is a heat map", settings.show, showWords);
-  add.value("--exposure", "auto|EV100", "auto is metered at time 0, and held", [&](Text text) {
+  add.value("--exposure", "auto|EV100", "auto is metered over the animation, and held", [&](Text text) {
     settings.exposureEv100.reset();
     if (text != "auto") settings.exposureEv100 = parseNumber(text, -64.0F, 64.0F, "auto, or an EV100 from -64 to 64");
   });
@@ -254,6 +256,11 @@ std::optional<Options> parseCommandLine(const std::vector<std::string>& argument
     if (debug || severity != Severity::debug) printMessage(severity, text);
   };
   return options;
+}
+
+std::uint32_t heightFor(std::uint32_t width, float aspect) {
+  return static_cast<std::uint32_t>(
+      std::clamp(std::round(static_cast<float>(width) / aspect), 1.0F, float{maxImageSize}));
 }
 
 }  // namespace tessera::app

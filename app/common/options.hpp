@@ -34,6 +34,9 @@ struct FrameRange {
   std::uint32_t last = 0;
 };
 
+/// Of a picture with this width ÷ height.
+std::uint32_t heightFor(std::uint32_t width, float aspect);
+
 struct Options {
   Command command = Command::render;
 
@@ -48,6 +51,7 @@ struct Options {
   DeviceOptions device;
   RenderSettings settings;  ///< Without the environment's image, which a Stage reads from `environmentFile`.
   std::filesystem::path environmentFile;
+  bool heightFollowsCamera = false;  ///< The settings have that of 16:9 until a Stage knows better.
 
   std::filesystem::path outputFile;
   std::filesystem::path statisticsFile;

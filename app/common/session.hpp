@@ -31,10 +31,7 @@ class Session {
  private:
   Session(const Options& options, std::future<Gpu> gpu) : stage_(options), gpu_(gpu.get()) {
     RenderSettings& settings = stage_.settings();
-    if (!settings.exposureEv100) {
-      settings.exposureEv100 =
-          stage_.named([&] { return gpu_.renderer.meterExposure(stage_.scene(), stage_.camera(), settings); });
-    }
+    if (!settings.exposureEv100) settings.exposureEv100 = stage_.meter(gpu_.renderer);
   }
 
   Stage stage_;

@@ -87,9 +87,35 @@ Stage::Stage(const Options& options)
     findMaterials(scene(), material.name, name_);  // a wrong name is told before the slow compiler runs
     setShader(material.name, compileMaterialShader(material.shaderFile));
   }
+  if (options.heightFollowsCamera) {
+    const std::span<const NamedCamera> own = cameras();
+    const std::size_t chosen = options.camera.name.empty() ? 0 : findItem(own, options.camera.name, "camera", name_);
+    const bool replaced = own.empty() || options.camera.eye || options.camera.target;
+    if (!replaced && own[chosen].camera.aspect > 0.0F)
+      settings_.height = heightFor(settings_.width, own[chosen].camera.aspect);
+  }
   setCamera(options.camera);
   setAddedLights(options.addedLights);
   loadMilliseconds_ = stopwatch.milliseconds();
+}
+
+void Stage::forEachMoment(const std::function<void()>& visit) {
+  constexpr int steps = 8;
+  const double before = seconds_;
+  const double length = model_ ? model_->playingSeconds() : 0.0;
+  for (int step = 0; step <= (length > 0.0 ? steps : 0); ++step) {
+    setTime(length * step / steps);
+    visit();
+  }
+  setTime(before);
+}
+
+float Stage::meter(Renderer& renderer) {
+  std::optional<float> brightest;
+  forEachMoment([&] {
+    brightest = std::max(brightest, named([&] { return renderer.tryMeterExposure(scene(), camera(), settings_); }));
+  });
+  return brightest.value_or(0.0F);
 }
 
 void Stage::warnOfCost(const FrameStatistics& frame) const {
@@ -135,26 +161,33 @@ void Stage::setCamera(const CameraOptions& wanted) {
 }
 
 void Stage::fitCamera(const CameraOptions& wanted) {
+  const Bounds<double> bounds = scene().bounds();
+  glm::dvec3 centre = bounds.empty() ? glm::dvec3(0.0) : 0.5 * (bounds.low + bounds.high);
+  const bool orbits = wanted.orbitRadiansPerSecond != 0.0;
   if (!wanted.name.empty()) {
     sceneCamera_ = findItem(cameras(), wanted.name, "camera", name_);
   } else if (!cameras().empty()) {
     sceneCamera_ = 0;
   } else {
-    const float aspect = static_cast<float>(settings_.width) / static_cast<float>(settings_.height);
-    ownCamera_ = wanted.yFovRadians ? frameScene(scene(), aspect, *wanted.yFovRadians) : frameScene(scene(), aspect);
+    Framing framing;
+    forEachMoment([&] { framing.include(scene()); });
+    const float fov = wanted.yFovRadians.value_or(framingFovRadians);
+    ownCamera_ = orbits ? framing.orbitingCamera(pictureAspect(), fov) : framing.camera(pictureAspect(), fov);
+    centre = framing.centre();
   }
 
   cameraOptions_ = wanted;
   const Camera start = camera();
-  const Bounds<double> bounds = scene().bounds();
-  const glm::dvec3 centre = bounds.empty() ? glm::dvec3(0.0) : 0.5 * (bounds.low + bounds.high);
+  const glm::dvec3 forward = start.orientation * glm::vec3(0.0F, 0.0F, -1.0F);
   if (wanted.eye || wanted.target) {
     target_ = wanted.target.value_or(centre);
     ownCamera_ = lookAt(wanted.eye.value_or(start.position), target_);
     sceneCamera_.reset();
   } else {
-    const glm::dvec3 forward = start.orientation * glm::vec3(0.0F, 0.0F, -1.0F);
-    target_ = start.position + forward * std::abs(glm::dot(centre - start.position, forward));
+    // An orbiting camera of our own looks at the vertical through the centre.
+    const glm::dvec3 across = orbits && !sceneCamera_ ? glm::dvec3(forward.x, 0.0, forward.z) : forward;
+    target_ =
+        start.position + forward * std::abs(glm::dot(centre - start.position, across) / glm::dot(forward, across));
   }
 }
 
@@ -167,7 +200,7 @@ void Stage::setTime(double seconds) {
 }
 
 Camera Stage::camera() const {
-  Camera camera = sceneCamera_ ? cameras()[*sceneCamera_].camera : ownCamera_;
+  Camera camera = sceneCamera_ ? widenedFor(cameras()[*sceneCamera_].camera, pictureAspect()) : ownCamera_;
   if (camera.projection == Projection::perspective) {
     camera.yFovRadians = cameraOptions_.yFovRadians.value_or(camera.yFovRadians);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <tessera/gltf.hpp>
@@ -15,8 +16,8 @@ namespace tessera::app {
 
 class Stage {
  public:
-  /// Loads what the options name, and stands at time 0 whatever their time is. The framing and the added
-  /// lights are fitted there, so that every part of a range of frames has the same. Throws Error.
+  /// Loads what the options name, and stands at time 0 whatever their time is. The added lights are fitted
+  /// there and the camera to the whole shot, so that every part of a range of frames has the same. Throws Error.
   explicit Stage(const Options& options);
 
   /// Poses objects, lights and the camera. The result depends on `seconds` alone.
@@ -25,6 +26,9 @@ class Stage {
   void setCamera(const CameraOptions& wanted);
   void setAddedLights(std::uint32_t count);
   void setShader(const std::string& materialName, const std::shared_ptr<const MaterialShader>& shader);
+
+  /// The exposure for the whole shot: that of its brightest moment, of a few fixed ones.
+  float meter(Renderer& renderer);
 
   /// Runs `work`, and puts the scene's name before an Error that it throws.
   template <class Work>
@@ -59,6 +63,11 @@ class Stage {
 
  private:
   Scene& editScene() { return model_ ? model_->scene() : city_->scene(); }
+  /// Poses the scene at each of those moments for `visit`, and then as it was.
+  void forEachMoment(const std::function<void()>& visit);
+  [[nodiscard]] float pictureAspect() const {
+    return static_cast<float>(settings_.width) / static_cast<float>(settings_.height);
+  }
   void fitCamera(const CameraOptions& wanted);
 
   std::string name_;

@@ -41,7 +41,7 @@ LoadedScene::LoadedScene(const Device& device, const app::Options& source, const
   reading.step = "Uploading";
   reading.progress = partDecoded;
   // This first frame also uploads the scene and compiles its pipelines.
-  meteredEv100 = renderer.meterExposure(stage.scene(), stage.camera(), stage.settings());
+  meteredEv100 = stage.meter(renderer);
   renderer.finish();
 }
 

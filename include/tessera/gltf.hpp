@@ -74,6 +74,9 @@ class Model {
   /// Until then, the first clip plays with those that share no target with it.
   void selectAnimation(std::size_t index);
 
+  /// Until the last key of the clips that play; 0 if there are none.
+  [[nodiscard]] double playingSeconds() const;
+
   /// Moves objects, lights and cameras, and deforms meshes. Clips hold their first and last keys.
   /// The result depends on `seconds` alone, and the cost on what is animated.
   void pose(double seconds);

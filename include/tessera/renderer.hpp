@@ -46,8 +46,8 @@ enum class Show {
   lit,
   lights,     ///< A heat map of the length of each pixel's light list, with a legend.
   occlusion,  ///< The scene in grey, and over it what occlusion culling skipped.
-  depth,      ///< In an HdrImage: metres along the view axis, and 0 for the sky.
-  normals,    ///< World space, mapped to 0..1.
+  depth,      ///< In an HdrImage: metres along the view axis, and 0 for the sky. It is one sample's, never a mean.
+  normals,    ///< World space, mapped to 0..1. In an HdrImage, of that same sample.
 };
 
 struct RenderSettings {
@@ -61,7 +61,7 @@ struct RenderSettings {
   Background background = Background::environment;
   bool shadows = true;  ///< From every light. Off, nothing is built or traced for them.
   Show show = Show::lit;
-  /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that needs it, then held.
+  /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that shows something lit, then held.
   std::optional<float> exposureEv100;
   ToneMap toneMap = ToneMap::neutral;
   /// If positive, lights with no range get the one at which they fall to this illuminance.
@@ -140,6 +140,8 @@ class Renderer {
   /// Meters a small render, waits for it, and returns its EV100, which is held from then on for
   /// settings that give none.
   float meterExposure(const Scene& scene, const Camera& camera, const RenderSettings& settings);
+  /// The same, but none in place of 0 where nothing is lit and there is no environment. Neither call holds that.
+  std::optional<float> tryMeterExposure(const Scene& scene, const Camera& camera, const RenderSettings& settings);
 
   /// Waits for all submitted frames, so that statistics() describes the last.
   void finish();

@@ -96,20 +96,22 @@ class Renderer::Frames {
   /// The EV100 to show a picture at.
   float exposureFor(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
     if (settings.exposureEv100 || metered_ || settings.show != Show::lit) return knownExposure(settings);
-    return meter(scene, camera, settings);
+    return meter(scene, camera, settings).value_or(0.0F);
   }
 
   [[nodiscard]] float knownExposure(const RenderSettings& settings) const {
     return settings.exposureEv100.value_or(metered_.value_or(0.0F));
   }
 
-  float meter(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
+  std::optional<float> meter(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
     // If the picture itself is refused, that need not wait for the trials.
     admit({scene, camera, settings});
-    metered_ = render::meterByTrials(scene, settings, [&](const RenderSettings& trial, float ev100) {
-      return capture<float>({scene, camera, trial, Output::metering}, ev100).get();
-    });
-    return *metered_;
+    const std::optional<float> found =
+        render::meterByTrials(scene, settings, [&](const RenderSettings& trial, float ev100) {
+          return capture<float>({scene, camera, trial, Output::metering}, ev100).get();
+        });
+    if (found) metered_ = found;
+    return found;
   }
 
   void finish() {
@@ -252,6 +254,11 @@ std::future<HdrImage> Renderer::renderRadiance(const Scene& scene, const Camera&
 }
 
 float Renderer::meterExposure(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
+  return tryMeterExposure(scene, camera, settings).value_or(0.0F);
+}
+
+std::optional<float> Renderer::tryMeterExposure(const Scene& scene, const Camera& camera,
+                                                const RenderSettings& settings) {
   return gpu::held(frames_).meter(scene, camera, settings);
 }
 

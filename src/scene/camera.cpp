@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 #include <tessera/camera.hpp>
+#include <utility>
 
 #include "scene/checks.hpp"
 
@@ -35,36 +36,28 @@ Camera perspective(const glm::dvec3& eye, const glm::dmat3& basis, float yFovRad
   return camera;
 }
 
-/// The scene's box, or one of a metre where that has no size.
-Bounds<double> boxToFrame(const Scene& scene) {
-  const Bounds<double> box = scene.bounds();
-  if (!box.empty() && box.low != box.high) return box;
-  const glm::dvec3 centre = box.empty() ? glm::dvec3(0.0) : box.low;
-  return {centre - 0.5, centre + 0.5};
+void addCorners(std::vector<glm::dvec3>& points, const Bounds<double>& box) {
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    points.push_back(glm::mix(box.low, box.high, glm::bvec3(corner & 1U, corner & 2U, corner & 4U)));
+  }
 }
 
-/// What must be in view, measured from the box's centre: the vertices, or the box's corners if those are too many.
-std::vector<glm::dvec3> pointsToFrame(const Scene& scene, const Bounds<double>& box) {
+/// False, and adds nothing, if they are too many.
+bool addVertices(std::vector<glm::dvec3>& points, const Scene& scene) {
   constexpr std::size_t mostVertices = 500'000;
-  const glm::dvec3 centre = (box.low + box.high) / 2.0;
-  std::vector<glm::dvec3> points;
-  bool complete = true;
-  for (std::uint32_t slot = 0; slot < scene.objects().slotCount() && complete; ++slot) {
-    if (!scene.objects().alive(slot)) continue;
-    const Object& object = scene.objects()[slot];
-    const std::vector<glm::vec3>& positions = scene.meshes()[object.mesh].positions;
-    complete = points.size() + positions.size() <= mostVertices;
-    for (std::size_t i = 0; i < positions.size() && complete; ++i) {
-      points.push_back(glm::dmat3(object.worldFromObject.linear) * glm::dvec3(positions[i]) +
-                       (object.worldFromObject.translation - centre));
+  const Table<Object>& objects = scene.objects();
+  std::size_t count = 0;
+  for (std::uint32_t slot = 0; slot < objects.slotCount() && count <= mostVertices; ++slot) {
+    count += objects.alive(slot) ? scene.meshes()[objects[slot].mesh].positions.size() : 0;
+  }
+  for (std::uint32_t slot = 0; slot < objects.slotCount() && count <= mostVertices; ++slot) {
+    if (!objects.alive(slot)) continue;
+    const auto& [linear, translation] = objects[slot].worldFromObject;
+    for (const glm::vec3& position : scene.meshes()[objects[slot].mesh].positions) {
+      points.push_back(glm::dmat3(linear) * glm::dvec3(position) + translation);
     }
   }
-  if (complete && std::ranges::adjacent_find(points, std::not_equal_to()) != points.end()) return points;
-  points.clear();
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    points.push_back(glm::mix(box.low, box.high, glm::bvec3(corner & 1U, corner & 2U, corner & 4U)) - centre);
-  }
-  return points;
+  return count <= mostVertices;
 }
 
 /// Moves the eye along one of the camera's axes until the margins on both sides are equal, by Newton's method.
@@ -85,26 +78,71 @@ Camera lookAt(const glm::dvec3& eye, const glm::dvec3& target, float yFovRadians
   return perspective(eye, uprightBasis((eye - target) / distance), yFovRadians, distance);
 }
 
+Camera widenedFor(Camera camera, float pictureAspect) {
+  // Files round 16:9 in many ways.
+  const float wider = std::exchange(camera.aspect, 0.0F) / pictureAspect;
+  if (wider < 1.001F) return camera;
+  camera.halfHeight *= wider;
+  camera.yFovRadians = 2 * std::atan(std::min(wider * std::tan(camera.yFovRadians / 2), 1e4F));
+  return camera;
+}
+
 Camera frameScene(const Scene& scene, float aspect, float yFovRadians) {
+  Framing framing;
+  framing.include(scene);
+  return framing.camera(aspect, yFovRadians);
+}
+
+void Framing::include(const Scene& scene) {
+  const Bounds<double> box = scene.bounds();
+  if (box.empty()) return;
+  box_ = {glm::min(box_.low, box.low), glm::max(box_.high, box.high)};
+  if (!addVertices(points_, scene)) addCorners(points_, box);
+}
+
+glm::dvec3 Framing::centre() const {
+  return box_.empty() ? glm::dvec3(0.0) : (box_.low + box_.high) / 2.0;
+}
+
+Camera Framing::camera(float aspect, float yFovRadians) const {
+  return fit(aspect, yFovRadians, /*orbits=*/false);
+}
+
+Camera Framing::orbitingCamera(float aspect, float yFovRadians) const {
+  return fit(aspect, yFovRadians, /*orbits=*/true);
+}
+
+Camera Framing::fit(float aspect, float yFovRadians, bool orbits) const {
   require(aspect > 0.0F && std::isfinite(aspect), "the image's aspect ratio is not positive");
   validate({.yFovRadians = yFovRadians});
-  const Bounds<double> box = boxToFrame(scene);
-  const glm::dvec3 centre = (box.low + box.high) / 2.0;
-  const glm::dvec3 half = (box.high - box.low) / 2.0;
+  const glm::dvec3 middle = centre();
+  std::vector<glm::dvec3> points = points_;
+  glm::dvec3 half = (box_.high - box_.low) / 2.0;
+  // What has no size is given a metre.
+  if (std::ranges::adjacent_find(points, std::not_equal_to()) == points.end()) {
+    half = glm::dvec3(0.5);
+    addCorners(points, {middle - half, middle + half});
+  }
 
   // A floor or a map shows little from the side.
   const bool liesFlat = half.y < 0.05 * std::min(half.x, half.z);
-  const double elevation = glm::radians(liesFlat ? 45.0 : 18.0);
+  const double elevation = glm::radians(liesFlat ? 45.0 : 27.0);
   const double azimuth = glm::radians(28.0);
   const glm::dmat3 basis = uprightBasis(
       {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)});
 
-  std::vector<glm::dvec3> points = pointsToFrame(scene, box);
-  for (glm::dvec3& point : points) point = point * basis;
+  for (glm::dvec3& point : points) point = (point - middle) * basis;
 
-  // Slide each side plane of the frustum in until it touches a point. Opposite planes meet at the eye.
+  // Slide each side plane of the frustum in until it touches a point, or the circle that the point makes about the
+  // vertical. Opposite planes meet at the eye.
+  const glm::dvec3 up = glm::dvec3(0.0, 1.0, 0.0) * basis;
   const auto reach = [&](const glm::dvec3& direction) {
-    const auto along = [&](const glm::dvec3& point) { return glm::dot(direction, point); };
+    const double rise = glm::dot(direction, up);
+    const double level = glm::length(direction - rise * up);
+    const auto along = [&](const glm::dvec3& point) {
+      const double height = glm::dot(point, up);
+      return orbits ? rise * height + level * glm::length(point - height * up) : glm::dot(direction, point);
+    };
     return along(std::ranges::max(points, {}, along));
   };
   const glm::dmat3 axes(1.0);
@@ -117,8 +155,8 @@ Camera frameScene(const Scene& scene, float aspect, float yFovRadians) {
     eye[axis] = (positive - negative) / 2.0;
     eye.z = std::max(eye.z, (positive + negative) / (2.0 * slope[axis]));
   }
-  for (int axis = 0; axis < 2; ++axis) centreAlong(axis, eye, points);
-  return perspective(centre + basis * eye, basis, yFovRadians, eye.z - reach(axes[2]));
+  for (int axis = 0; axis < 2 && !orbits; ++axis) centreAlong(axis, eye, points);
+  return perspective(middle + basis * eye, basis, yFovRadians, eye.z - reach(axes[2]));
 }
 
 void validate(const Camera& camera) {
@@ -134,6 +172,7 @@ void validate(const Camera& camera) {
     require(camera.nearDistance >= 0.0F, "the camera's near distance is negative");
     require(std::isfinite(camera.farDistance), "an orthographic camera's far distance is not finite");
   }
+  require(camera.aspect >= 0.0F && std::isfinite(camera.aspect), "the camera's aspect ratio is negative or not finite");
   require(camera.farDistance > camera.nearDistance, "the camera's far distance is not beyond its near distance");
 }
 

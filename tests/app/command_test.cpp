@@ -69,7 +69,7 @@ TEST_F(Command, AWrongCommandLineHasStatus2AndNamesTheFault) {
   expectFailure("render '' -o out.png", 2, "empty");
   expectFailure("render -o out.png --animation 0", 2, "--animation");
   for (const std::string option : {"--size 0x10",
-                                   "--size 10",
+                                   "--size 10x",
                                    "--size 10x10x10",
                                    "--size 99999999999x1",
                                    "--msaa 3",
@@ -178,7 +178,7 @@ TEST_F(Command, AFolderIsNotAFinishedFrame) {
 TEST_F(Command, LightsThatAreAddedToAVastSceneStayFinite) {
   for (const double halfWidth : {1e19, 1e38}) {
     writeCube("vast.gltf", halfWidth);
-    EXPECT_TRUE(contains(succeed("render vast.gltf --add-lights 10 -o out.png" + tiny), "Wrote"));
+    EXPECT_TRUE(contains(run("render vast.gltf --add-lights 10 -o out.png" + tiny).output, "Wrote"));
   }
 }
 
@@ -290,7 +290,7 @@ TEST_F(Command, ManyLightsWithNoRangeGetOneLineThatNamesTheCutoffIfPixelsSeeThem
   EXPECT_TRUE(contains(outcome.errors, "400 lights") && contains(outcome.errors, "--light-cutoff")) << outcome.errors;
   succeed("render lit.gltf -o out.png --light-cutoff 0.01" + tiny);
   writeLit("[0.1, 0.1, 0.1]");
-  succeed("render lit.gltf -o out.png" + tiny);
+  succeed("render lit.gltf -o out.png --environment studio" + tiny);
 }
 
 TEST_F(Command, ARefusalNamesTheOptionThatLiftsIt) {
@@ -301,6 +301,24 @@ TEST_F(Command, ARefusalNamesTheOptionThatLiftsIt) {
       "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})");
   expectFailure("render outside.gltf -o out.png", 1, "--asset-root DIR");
+}
+
+TEST_F(Command, ExposureSuitsAShotThatStartsEmpty) {
+  // The cube moves into the view of this narrow camera, under a sun of 1,000 lux.
+  writeCube("late.gltf", 1.0,
+            R"(,{"camera": 0, "translation": [1.55, 0, 9]}, {"extensions": {"KHR_lights_punctual": {"light": 0}}})",
+            R"(, "cameras": [{"type": "perspective", "perspective": {"yfov": 0.05, "znear": 1, "aspectRatio": 2}}],
+               "extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 1000}]}})");
+  succeed("render late.gltf --size 16 --time 1 -o late.png");
+  const Image image = readImage(path("late.png"));
+  EXPECT_EQ(image.height, 8U);
+  EXPECT_TRUE(image.rgba[0] > 60 && image.rgba[0] < 240) << int{image.rgba[0]};
+
+  const Outcome early = run("render late.gltf --size 16 -o early.png");
+  EXPECT_EQ(early.status, 0);
+  EXPECT_TRUE(contains(early.errors, "black: nothing is in the camera's view")) << early.errors;
+  EXPECT_TRUE(
+      contains(run("render cube.gltf --environment none -o dark.png" + tiny).errors, "black: the scene has no lights"));
 }
 
 TEST_F(Command, AMaterialShaderChangesThePicture) {

@@ -8,12 +8,13 @@ tessera_tests(shadows
   LIBRARIES test_scenes)
 if(TESSERA_FILES AND NOT WIN32)
   find_package(embree REQUIRED)
-  tessera_tests(real_shadows SOURCES embree.cpp embree_test.cpp shadow_cases_test.cpp
+  tessera_tests(real_shadows SOURCES cases_test.cpp embree.cpp embree_test.cpp
     LIBRARIES test_scenes tessera::files embree)
 endif()
 tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
 tessera_tests(materials
-  SOURCES custom_material_test.cpp environment_test.cpp finish_test.cpp surface_test.cpp transparency_test.cpp
+  SOURCES custom_material_test.cpp distance_test.cpp environment_test.cpp finish_test.cpp surface_test.cpp
+    transparency_test.cpp
   LIBRARIES test_scenes)
 include(whole_frame.cmake)
 tessera_tests(visibility SOURCES occlusion_test.cpp LIBRARIES test_scenes)

@@ -126,6 +126,8 @@ TEST(Environment, TheSkyAMirrorAndAMattBallAgreeOnDirections) {
     }
   }
   settings.background = Background::transparent;
+  // A mirror is blurred by as much as it curves within a pixel.
+  settings.width = settings.height = 128;
   const HdrImage mirror = radiance(ball(metal(0.0F)), facingTheQuad(), settings);
   EXPECT_EQ(colourAt(mirror, 0, 0), glm::vec3(0.0F));
   forEachOnBall(mirror, [](const glm::dvec3& colour, const glm::dvec3& normal) {
@@ -145,7 +147,7 @@ TEST(Environment, ASunOfOneTexelLightsLikeADirectionalLightWithoutSpots) {
   image->rgba[0] = std::numeric_limits<float>::quiet_NaN();
   image->rgba[1] = -1e9F;
   const double lux = 1e9 * std::hypot(toSun.x, toSun.z) * std::pow(pi / height, 2);
-  const RenderSettings settings = under(image, 64);
+  const RenderSettings settings = under(image, 192);
   forEachOnBall(radiance(ball(matt()), facingTheQuad(), settings),
                 [&](const glm::dvec3& colour, const glm::dvec3& normal) {
                   EXPECT_NEAR(colour.r * pi / lux, std::max(glm::dot(normal, toSun), 0.0), 0.06);
@@ -219,6 +221,15 @@ TEST(Exposure, WhiteLooksWhiteAndDarkDarkUnderLightOfAnyStrength) {
   for (const double nits : {1e-6, 1e7}) {
     EXPECT_NEAR(meteredLevel(ball(dielectric(glm::vec3(0.5F))), under(evenSky(nits))), srgbByte(0.48), 4.0);
   }
+}
+
+TEST(Exposure, APreviewGetsThatOfTheFinalPictureAndDarknessNone) {
+  Scene scene = ball(metal(0.3F));
+  const Camera camera = lookAt({0, 1, 4}, {0, 0, 0});
+  EXPECT_EQ(sharedRenderer().tryMeterExposure(scene, camera, plainSettings(32, 18)), std::nullopt);
+  scene.addLight(sun({0.2F, -0.3F, -1.0F}, 900.0F));
+  EXPECT_EQ(sharedRenderer().meterExposure(scene, camera, plainSettings(32, 18)),
+            sharedRenderer().meterExposure(scene, camera, plainSettings(1920, 1080, 4)));
 }
 
 TEST(Exposure, ASmallLampDoesNotDarkenTheSceneAndAGlowingModelDoesNotBurnOut) {

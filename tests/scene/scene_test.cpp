@@ -226,5 +226,41 @@ TEST(Scene, AHandleOfAnotherSceneNamesNothing) {
   EXPECT_EQ(mine.objects().size(), 0U);
 }
 
+// Where a point lands in a picture, from -1 to 1.
+glm::dvec2 placeInPicture(const Camera& camera, double aspect, const glm::dvec3& point) {
+  const glm::dvec3 seen = glm::inverse(glm::dquat(camera.orientation)) * (point - camera.position);
+  return glm::dvec2(seen.x / aspect, seen.y) / (-seen.z * std::tan(camera.yFovRadians / 2));
+}
+
+TEST(Framing, AnOrbitKeepsEveryPoseWholeAndCentred) {
+  for (const glm::vec3& size : {glm::vec3(8, 1, 1), glm::vec3(1, 6, 1), glm::vec3(3, 0, 3)}) {
+    const std::array corners{glm::dvec3(100, 5, -40), glm::dvec3(101, 7, -40)};
+    Framing framing;
+    for (const glm::dvec3& corner : corners) framing.include(sceneWithBox(size, corner));
+    const Camera start = framing.orbitingCamera(1.5F);
+    double farthest = 0.0;
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+      const glm::dquat turn = glm::angleAxis(glm::radians<double>(degrees), glm::dvec3(0, 1, 0));
+      Camera camera = start;
+      camera.position = framing.centre() + turn * (start.position - framing.centre());
+      camera.orientation = glm::quat(turn) * start.orientation;
+      EXPECT_NEAR(placeInPicture(camera, 1.5, framing.centre()).x, 0.0, 1e-4);
+      for (std::uint32_t i = 0; i < 16; ++i) {
+        const glm::dvec2 place = placeInPicture(
+            camera, 1.5, corners.at(i / 8) + glm::dvec3(size * glm::vec3(i & 1U, i >> 1U & 1U, i >> 2U & 1U)));
+        farthest = std::max({farthest, std::abs(place.x), std::abs(place.y)});
+      }
+    }
+    EXPECT_NEAR(farthest, 0.88, 0.01);
+  }
+}
+
+TEST(Framing, ANarrowerPictureKeepsTheCamerasWidth) {
+  const Camera wide{.yFovRadians = 0.5F, .halfHeight = 3.0F, .aspect = 2.0F};
+  EXPECT_EQ(widenedFor(wide, 3.0F).yFovRadians, 0.5F);
+  EXPECT_FLOAT_EQ(widenedFor(wide, 0.5F).halfHeight, 12.0F);
+  EXPECT_NEAR(placeInPicture(widenedFor(wide, 0.5F), 0.5, {2 * std::tan(0.25), 0, -1}).x, 1.0, 1e-5);
+}
+
 }  // namespace
 }  // namespace tessera

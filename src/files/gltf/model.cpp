@@ -69,6 +69,10 @@ void Model::selectAnimation(std::size_t index) {
   });
 }
 
+double Model::playingSeconds() const {
+  return held(state_).rig.playingSeconds();
+}
+
 void Model::pose(double seconds) {
   if (std::isnan(seconds)) throw Error("the time of a pose is not a number", ErrorKind::misuse);
   files::aboutFile(held(state_).file, [&] {

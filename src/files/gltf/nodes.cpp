@@ -196,18 +196,22 @@ Light readLight(const Json& json) {
 
 Camera readCamera(const Json& json) {
   Camera camera;
+  // Exporters write 0 and worse where they have no aspect ratio.
+  const auto usable = [](double aspect) { return aspect > 1e-3 && aspect < 1e3 ? static_cast<float>(aspect) : 0.0F; };
   const std::string_view type = json["type"].string();
   if (type == "perspective") {
     const Json lens = json["perspective"];
     camera.yFovRadians = lens["yfov"].real();
     camera.nearDistance = lens["znear"].real();
     camera.farDistance = static_cast<float>(lens["zfar"].number(infinity));
+    camera.aspect = usable(lens["aspectRatio"].number(0.0));
   } else if (type == "orthographic") {
     const Json lens = json["orthographic"];
     camera.projection = Projection::orthographic;
     camera.halfHeight = std::abs(lens["ymag"].real());
     camera.nearDistance = lens["znear"].real();
     camera.farDistance = lens["zfar"].real();
+    camera.aspect = usable(std::abs(lens["xmag"].number(0.0)) / camera.halfHeight);
   } else {
     json["type"].fail("{} is not perspective or orthographic", quote(type));
   }

@@ -65,6 +65,12 @@ void Rig::add(RigNode node) {
   nodes_.push_back(std::move(node));
 }
 
+double Rig::playingSeconds() const {
+  double seconds = 0.0;
+  for (const Channel& channel : channels_) seconds = std::max<double>(seconds, channel.times->back());
+  return seconds;
+}
+
 void Rig::play(std::vector<Channel> channels) {
   channels_ = std::move(channels);
   std::vector<bool> moves(places_.size());

@@ -58,6 +58,7 @@ class Rig {
 
   /// From the next pose on, these channels drive their targets, and all else is at rest.
   void play(std::vector<Channel> channels);
+  [[nodiscard]] double playingSeconds() const;
   /// Touches only what the channels move, and of that only what changed.
   void pose(double seconds, Scene& scene);
 

@@ -31,12 +31,13 @@ inline std::uint32_t earlyToneMap(DXGI_FORMAT colourFormat, ToneMap toneMap) {
 
 #else
 
+#include "noise.hlsli"
 #include "tone_map.hlsli"
 
 // What an opaque surface or the sky writes into the colour buffer.
-float3 tesseraStoredColour(float3 radiance, uint toneMap) {
+float3 tesseraStoredColour(float3 radiance, uint toneMap, float dither) {
   [branch] if (toneMap != TESSERA_TONE_MAP_LATER) radiance =
-      tesseraSrgbFromLinear(tesseraToneMapped(radiance, toneMap));
+      tesseraSrgbFromLinear(tesseraToneMapped(radiance, toneMap)) + dither;
   return radiance;
 }
 

@@ -37,7 +37,7 @@ glm::dmat4 clipFromPixel(const Viewport& viewport) {
 }  // namespace
 
 FrameView::FrameView(const Camera& source, std::uint32_t width, std::uint32_t height, std::uint32_t sampleCount)
-    : camera(source), samples(sampleCount) {
+    : camera(widenedFor(source, static_cast<float>(width) / static_cast<float>(height))), samples(sampleCount) {
   const glm::dmat4 eyeFromView = glm::mat4_cast(glm::normalize(glm::dquat(camera.orientation)));
   const glm::dmat4 viewFromEye = glm::transpose(eyeFromView);
   // Rounded first, so that every pass inverts the very matrix that drew the depth.

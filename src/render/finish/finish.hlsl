@@ -31,21 +31,38 @@ float3 displayed(float3 colour, bool covered) {
   return colour;
 }
 
+// Only a gradient can show bands. A flat colour, which may be an unlit one, is left exact.
+bool isInAGradient(uint2 pixel) {
+  const int reach = 8;
+  const float3 own = LOAD_COLOUR(pixel, 0).rgb;
+  bool found = false;
+  [unroll] for (int i = 0; i < 4; ++i) {
+    const int2 other =
+        clamp(int2(pixel) + (i < 2 ? int2(reach, 0) : int2(0, reach)) * (i % 2 * 2 - 1), 0, int2(finish.size) - 1);
+    const float3 gap = abs(LOAD_COLOUR(other, 0).rgb - own);
+    found = found || (any(gap > 0) && all(gap <= 0.125 * (own.r + own.g + own.b)));
+  }
+  return found;
+}
+
 float4 resolveRadiance(uint2 pixel) {
+  // Depths and normals are values, and the mean of two surfaces' would be that of neither.
+  const uint samples = FLOATS && (finish.show == showDepth || finish.show == showNormals) ? 1 : finish.samples;
   float4 sum = 0;
-  [loop] for (uint index = 0; index < finish.samples; ++index) {
+  [loop] for (uint index = 0; index < samples; ++index) {
     float4 colour = LOAD_COLOUR(pixel, index);
     const bool covered = colour.a > 0;
     colour.a = finish.keepsAlpha != 0 ? saturate(colour.a) : 1;
     if (!FLOATS) colour.rgb = saturate(displayed(colour.rgb / max(colour.a, 1e-3), covered)) * colour.a;
     sum += colour;
   }
-  float4 result = sum / finish.samples;
+  float4 result = sum / samples;
   if (!FLOATS) {
     result.rgb = saturate(result.rgb / max(result.a, 1e-6));
     [branch] if (finish.show == showLights) result.rgb = withLegend(result.rgb, pixel, finish.size);
     // Normals are stored as they are, like a normal map.
     if (finish.show != showNormals) result.rgb = tesseraSrgbFromLinear(result.rgb);
+    [branch] if (finish.show == showLit && isInAGradient(pixel)) result.rgb += tesseraDither(pixel);
   }
   return result;
 }

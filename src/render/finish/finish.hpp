@@ -10,7 +10,7 @@ namespace tessera::render {
 
 class Finish {
  public:
-  /// An image of floats gets the samples' mean, and nothing more.
+  /// An image of floats gets the samples' mean and nothing more, or for depth and normals the first sample.
   void resolve(const Recording& frame);
 
  private:

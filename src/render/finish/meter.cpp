@@ -20,9 +20,12 @@ using Luminances = std::array<float, std::size_t{sampleSide} * sampleSide>;
 constexpr Overlay erase{shaders::blank, /*throughWalls=*/false};
 
 RenderSettings trialFor(RenderSettings settings) {
-  const std::uint32_t longer = std::max({settings.width, settings.height, trialSide});
-  settings.width = gpu::divideUp(settings.width * trialSide, longer);
-  settings.height = gpu::divideUp(settings.height * trialSide, longer);
+  // The same for a preview as for the final picture.
+  const auto longer = static_cast<double>(std::max(settings.width, settings.height));
+  for (std::uint32_t* side : {&settings.width, &settings.height}) {
+    *side = static_cast<std::uint32_t>(std::max(std::lround(*side / longer * trialSide), 1L));
+  }
+  settings.msaa = 4;
   settings.show = Show::lit;
   settings.inspection = {};
   settings.background = Background::transparent;
@@ -103,9 +106,10 @@ std::optional<float> meanNits(std::span<float> luminances, float exposure) {
 
 constexpr SurfaceProgram meterProgram{"finish/meter.hlsl", meterVariants, LeftRays::traces};
 
-float meterByTrials(const Scene& scene, const RenderSettings& settings, const TrialRender& render) {
+std::optional<float> meterByTrials(const Scene& scene, const RenderSettings& settings, const TrialRender& render) {
   const std::optional<float> environment = meterEnvironment(scene, settings);
   const std::optional<float> surfaces = meterSurfaces(render, trialFor(settings), environment.value_or(0.0F));
+  if (!surfaces && !environment) return std::nullopt;
   float ev100 = surfaces.value_or(environment.value_or(0.0F));
   if (surfaces && environment) {
     // Without lights, only things that glow can outshine the environment, and they may look like it.

@@ -23,8 +23,8 @@ extern const SurfaceProgram meterProgram;
 /// Renders with meterProgram into half floats, and waits for the picture.
 using TrialRender = std::function<HdrImage(const RenderSettings& trial, float ev100)>;
 
-/// The EV100 that suits a picture.
-float meterByTrials(const Scene& scene, const RenderSettings& settings, const TrialRender& render);
+/// The EV100 that suits a picture. None if nothing in it is lit, and there is no environment.
+std::optional<float> meterByTrials(const Scene& scene, const RenderSettings& settings, const TrialRender& render);
 
 /// Answers Inspection::meter, frames later and without a stall.
 class FrameMeter {

@@ -1,6 +1,8 @@
-// Draws one mip from the one before.
+// Draws one mip from the one before. TextureUse says what its texels mean.
 cbuffer Constants : register(b0) {
   float2 tapOffset;
+  float cutoff;  // if positive, alpha becomes coverage
+  uint normals;
 };
 Texture2D<float4> larger : register(t0);
 SamplerState bilinear : register(s0);
@@ -18,12 +20,16 @@ Corner vertex(uint id : SV_VertexID) {
 }
 
 float4 pixel(Corner corner) : SV_Target {
-  float4 sum = larger.SampleLevel(bilinear, corner.uv - tapOffset, 0);
-  [branch] if (any(tapOffset != 0)) {
-    sum += larger.SampleLevel(bilinear, corner.uv + tapOffset, 0);
-    sum += larger.SampleLevel(bilinear, corner.uv + float2(tapOffset.x, -tapOffset.y), 0);
-    sum += larger.SampleLevel(bilinear, corner.uv + float2(-tapOffset.x, tapOffset.y), 0);
-    sum /= 4;
+  [branch] if (all(tapOffset == 0)) return larger.SampleLevel(bilinear, corner.uv, 0);
+  float4 mean = 0;
+  float3 meanNormal = 0;
+  float variance = 0;
+  [unroll] for (uint i = 0; i < 4; ++i) {
+    const float4 tap = larger.SampleLevel(bilinear, corner.uv + tapOffset * (2 * float2(i & 1, i >> 1) - 1), 0);
+    mean += (cutoff <= 0 ? tap : tap.a >= cutoff ? tap / tap.a : 0) / 4;
+    meanNormal += normalize(2 * tap.rgb - 1 + 1e-6) / 4;
+    variance += (1 - tap.a) * (1 - tap.a) / 4;
   }
-  return sum;
+  if (normals != 0) mean.a = 1 - sqrt(saturate(variance + 1 - dot(meanNormal, meanNormal)));
+  return mean;
 }

@@ -10,7 +10,7 @@ constexpr std::uint32_t noSlot = ~0U;
 MaterialTraits::MaterialTraits(const Material& material)
     : features(featuresOf(material)),
       textures(texturesOf(material)),
-      masked(material.alphaMode == AlphaMode::mask),
+      masked((features & hlsl::featureMask) != 0),
       transparent(material.transparent()),
       // A volume has no back faces to show.
       doubleSided(material.doubleSided && (material.transmission <= 0.0F || material.thickness <= 0.0F)),

@@ -23,9 +23,12 @@ struct GpuScene {
 
   /// Those of its material and its meshes together.
   [[nodiscard]] std::uint32_t featuresOf(const Batch& batch) const {
-    const std::uint32_t withoutNormals = batch.topology == Topology::triangles ? hlsl::featureFlat : hlsl::featureUnlit;
-    return materials.traits(batch.materialClass).features | (batch.hasNormals ? 0 : withoutNormals) |
-           (batch.hasColours ? hlsl::featureVertexColours : 0);
+    const std::uint32_t own = materials.traits(batch.materialClass).features;
+    const std::uint32_t withoutNormals = batch.topology == Topology::triangles ? hlsl::featureFlat
+                                         : (own & hlsl::featureUnlit) != 0
+                                             ? 0
+                                             : hlsl::featureUnlit | hlsl::featureUnlitEmission;
+    return own | (batch.hasNormals ? 0 : withoutNormals) | (batch.hasColours ? hlsl::featureVertexColours : 0);
   }
 
   GpuMeshes meshes;

@@ -7,12 +7,6 @@
 namespace tessera::render {
 namespace {
 
-bool holdsColour(std::size_t slot) {
-  const auto is = [slot](TextureSlot named) { return slot == static_cast<std::size_t>(named); };
-  return is(TextureSlot::baseColour) || is(TextureSlot::emissive) || is(TextureSlot::sheenColour) ||
-         is(TextureSlot::specularColour);
-}
-
 D3D12_SAMPLER_DESC describe(const Sampler& sampler) {
   const auto address = [](Wrap wrap) {
     return wrap == Wrap::repeat  ? D3D12_TEXTURE_ADDRESS_MODE_WRAP
@@ -52,8 +46,10 @@ TextureSet::TextureSet(const Material& material) {
       std::ranges::find_if(material.textures, [](const Texture& texture) { return texture.image != nullptr; });
   samplers.fill(used != material.textures.end() ? used->sampler : Sampler{});
   for (std::size_t slot = 0; slot < textureSlotCount; ++slot) {
-    images[slot] = material.textures[slot].image;
-    if (images[slot]) samplers[slot] = material.textures[slot].sampler;
+    const Texture& texture = material.textures[slot];
+    if (!texture.image) continue;
+    images[slot] = {texture.image, TextureUse(material, static_cast<TextureSlot>(slot))};
+    samplers[slot] = texture.sampler;
   }
 }
 
@@ -70,10 +66,8 @@ void GpuTextures::release(gpu::Context& context, const TextureSet& set) {
         [&](std::uint32_t table) { heaps_.samplerTables.giveBack(table, context.clock()); });
   letGo(viewTables_, set.images, [&](std::uint32_t table) {
     heaps_.viewTables.giveBack(table, context.clock());
-    for (std::size_t slot = 0; slot < textureSlotCount; ++slot) {
-      if (!set.images[slot]) continue;
-      letGo(textures_, {set.images[slot].get(), holdsColour(slot)},
-            [&](gpu::Resource& texture) { context.retire(std::move(texture)); });
+    for (const TextureSet::Source& source : set.images) {
+      if (source.first) letGo(textures_, source, [&](gpu::Resource& texture) { context.retire(std::move(texture)); });
     }
   });
 }
@@ -82,9 +76,9 @@ std::uint32_t GpuTextures::writeViews(gpu::Context& context, const TextureSet& s
   const std::uint32_t table = heaps_.viewTables.take(context.clock());
   for (std::uint32_t slot = 0; slot < textureSlotCount; ++slot) {
     ID3D12Resource* resource = nullptr;
-    if (const Image* image = set.images[slot].get()) {
-      auto& texture = textures_[{image, holdsColour(slot)}];
-      if (texture.users++ == 0) texture.value = upload(context, *image, holdsColour(slot));
+    if (const auto& [image, use] = set.images[slot]; image) {
+      auto& texture = textures_[set.images[slot]];
+      if (texture.users++ == 0) texture.value = upload(context, *image, use);
       resource = texture.value.get();
     }
     gpu::writeReadView(context.device(), gpu::texture(resource).view, heaps_.views.cpu(table + slot));
@@ -101,18 +95,19 @@ std::uint32_t GpuTextures::writeSamplers(gpu::Context& context, const TextureSet
   return table;
 }
 
-gpu::Resource GpuTextures::upload(gpu::Context& context, const Image& image, bool srgb) {
+gpu::Resource GpuTextures::upload(gpu::Context& context, const Image& image, TextureUse use) {
   gpu::Resource texture =
       gpu::createTexture(context.device(),
                          {.width = image.width,
                           .height = image.height,
-                          .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
+                          .format = use.isSrgb() ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
                           .flags = D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET,
                           .mips = fullMipCount(image.width, image.height)},
                          "a material's texture");
-  gpu::uploadTexture(context, texture, std::as_bytes(std::span(image.rgba)));
+  const std::vector<std::uint8_t> changed = firstMipOf(image, use);
+  gpu::uploadTexture(context, texture, std::as_bytes(std::span(changed.empty() ? image.rgba : changed)));
   const std::uint32_t views = heaps_.viewTables.take(context.clock());
-  mipmapper_.generate(context, texture, heaps_.views, views);
+  mipmapper_.generate(context, texture, use, heaps_.views, views);
   heaps_.viewTables.giveBack(views, context.clock());
   return texture;
 }

@@ -15,7 +15,9 @@ namespace tessera::render {
 struct TextureSet {
   explicit TextureSet(const Material& material);
 
-  std::array<std::shared_ptr<const Image>, textureSlotCount> images;
+  using Source = std::pair<std::shared_ptr<const Image>, TextureUse>;
+
+  std::array<Source, textureSlotCount> images;
   std::array<Sampler, textureSlotCount> samplers;
 
   friend auto operator<=>(const TextureSet&, const TextureSet&) = default;
@@ -40,15 +42,14 @@ class GpuTextures {
     Value value{};
     std::uint32_t users = 0;
   };
-  using ImageKey = std::pair<const Image*, bool>;  // true for sRGB
 
   std::uint32_t writeViews(gpu::Context& context, const TextureSet& set);
   std::uint32_t writeSamplers(gpu::Context& context, const TextureSet& set);
-  gpu::Resource upload(gpu::Context& context, const Image& image, bool srgb);
+  gpu::Resource upload(gpu::Context& context, const Image& image, TextureUse use);
 
   Heaps& heaps_;
   Mipmapper mipmapper_;
-  std::map<ImageKey, Shared<gpu::Resource>> textures_;
+  std::map<TextureSet::Source, Shared<gpu::Resource>> textures_;
   std::map<decltype(TextureSet::images), Shared<std::uint32_t>> viewTables_;
   std::map<decltype(TextureSet::samplers), Shared<std::uint32_t>> samplerTables_;
 };

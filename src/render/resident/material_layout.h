@@ -26,6 +26,8 @@ static const uint featureSheen = 1U << 9U;
 static const uint featureTransmission = 1U << 10U;
 static const uint featureRefraction = 1U << 11U;  // transmission that bends or blurs
 static const uint featureCustom = 1U << 12U;
+static const uint featureCoverageMips = 1U << 13U;   // a mask's; see TextureUse
+static const uint featureUnlitEmission = 1U << 14U;  // lines and points with no normals
 
 // The rows of a material in its Buffer<float4>.
 static const uint rowBaseColour = 0;

@@ -79,7 +79,10 @@ std::uint32_t featuresOf(const Material& material) {
         return texture.image && (texture.uvSet != 0 || texture.textureFromUv != glm::mat3x2(1.0F));
       }));
   add(hlsl::featureBlend, material.alphaMode == AlphaMode::blend);
-  add(hlsl::featureMask, material.alphaMode == AlphaMode::mask);
+  const bool masks = material.alphaMode == AlphaMode::mask && material.alphaCutoff > 0.0F;
+  const Texture& base = material.texture(TextureSlot::baseColour);
+  add(hlsl::featureMask, masks);
+  add(hlsl::featureCoverageMips, masks && base.image && base.sampler.mip != MipFilter::none);
   add(hlsl::featureUnlit, material.unlit);
   add(hlsl::featureSpecular,
       material.ior != 1.5F || material.specular != 1.0F || material.specularColour != glm::vec3(1.0F) ||

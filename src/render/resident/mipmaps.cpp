@@ -7,6 +7,16 @@
 #include "shaders/downsampleVertex.hpp"
 
 namespace tessera::render {
+namespace {
+
+// As in downsample.hlsl.
+struct Constants {
+  std::array<float, 2> tapOffset;
+  float cutoff;
+  std::uint32_t normals;
+};
+
+}  // namespace
 
 std::uint16_t fullMipCount(std::uint32_t width, std::uint32_t height) {
   return static_cast<std::uint16_t>(std::bit_width(std::max(width, height)));
@@ -15,7 +25,7 @@ std::uint16_t fullMipCount(std::uint32_t width, std::uint32_t height) {
 Mipmapper::Mipmapper(ID3D12Device* device)
     : root_(gpu::RootLayout()
                 .table(1, 0)
-                .constants(2, 0)
+                .constants(sizeof(Constants) / 4, 0)
                 .sampler(D3D12_FILTER_MIN_MAG_LINEAR_MIP_POINT, 0)
                 .create(device)),
       target_(device, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1) {}
@@ -31,7 +41,7 @@ ID3D12PipelineState* Mipmapper::pipeline(ID3D12Device* device, DXGI_FORMAT forma
   return pipeline.get();
 }
 
-void Mipmapper::generate(gpu::Context& context, gpu::Resource& texture, const gpu::DescriptorHeap& heap,
+void Mipmapper::generate(gpu::Context& context, gpu::Resource& texture, TextureUse use, const gpu::DescriptorHeap& heap,
                          std::uint32_t views) {
   const D3D12_RESOURCE_DESC desc = texture.get()->GetDesc();
   const auto size = [&](UINT mip) {
@@ -45,12 +55,15 @@ void Mipmapper::generate(gpu::Context& context, gpu::Resource& texture, const gp
     const D3D12_CPU_DESCRIPTOR_HANDLE target = target_.cpu(0);
     context.device()->CreateRenderTargetView(texture.get(), &view, target);
 
-    // An odd side does not halve evenly, so a texel covers more than one bilinear tap does.
+    const bool cuts = use.kind == TextureUse::Kind::masked && mip == 1;
+    const bool normals = use.kind == TextureUse::Kind::normals;
+    // One bilinear tap will do for a plain mean, unless a side is odd and a texel covers more than that.
     const auto spread = [&](std::size_t axis) {
       const UINT side = size(mip - 1)[axis];
-      return side > 1 && side % 2 != 0 ? 0.25F / static_cast<float>(size(mip)[axis]) : 0.0F;
+      return side > 1 && (side % 2 != 0 || cuts || normals) ? 0.25F / static_cast<float>(size(mip)[axis]) : 0.0F;
     };
-    const std::array tapOffset{spread(0), spread(1)};
+    const Constants constants{
+        {spread(0), spread(1)}, cuts ? (static_cast<float>(use.cutoff) - 0.5F) / 255 : 0.0F, normals ? 1U : 0U};
     context.transition(texture.get(), texture.state, D3D12_RESOURCE_STATE_RENDER_TARGET, mip);
     ID3D12GraphicsCommandList* list = context.list();
     list->OMSetRenderTargets(1, &target, FALSE, nullptr);
@@ -58,7 +71,7 @@ void Mipmapper::generate(gpu::Context& context, gpu::Resource& texture, const gp
     list->SetGraphicsRootSignature(root_.get());
     list->SetPipelineState(pipeline(context.device(), desc.Format));
     list->SetGraphicsRootDescriptorTable(0, heap.gpu(views + mip));
-    list->SetGraphicsRoot32BitConstants(1, 2, tapOffset.data(), 0);
+    list->SetGraphicsRoot32BitConstants(1, sizeof constants / 4, &constants, 0);
     list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     list->DrawInstanced(3, 1, 0, 0);
     context.transition(texture.get(), D3D12_RESOURCE_STATE_RENDER_TARGET, gpu::shaderRead, mip);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "gpu/context.hpp"
+#include "render/resident/texture_use.hpp"
 
 namespace tessera::render {
 
@@ -17,7 +18,8 @@ class Mipmapper {
   /// `texture` allows render targets, and ends in gpu::shaderRead. `views` is room for a shader-visible
   /// descriptor for each mip, which must stay as it is until the frame completes.
   /// Overwrites the graphics state of the list.
-  void generate(gpu::Context& context, gpu::Resource& texture, const gpu::DescriptorHeap& heap, std::uint32_t views);
+  void generate(gpu::Context& context, gpu::Resource& texture, TextureUse use, const gpu::DescriptorHeap& heap,
+                std::uint32_t views);
 
  private:
   ID3D12PipelineState* pipeline(ID3D12Device* device, DXGI_FORMAT format);

@@ -1,4 +1,5 @@
 // The depth pass for alpha-masked materials.
+#include "render/common/noise.hlsli"
 #include "scene_bindings.hlsli"
 // This needs the bindings.
 #include "material_inputs.hlsli"
@@ -21,6 +22,12 @@ void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : S
 #else
   const float alpha = baseColourOf(input).a;
 #endif
-  coverage = (1u << samplesCovered(input, alpha, 0)) - 1;
+  // Layers at different depths get different samples, or they would hide no more than one of them does.
+  uint layer = (asuint(input.position.z) >> 15) * 0x9E3779B9u;
+  layer = (layer ^ layer >> 15) * 0x85EBCA6Bu;
+  const float noise = 0.002 + 0.996 * tesseraNoise(uint2(input.position.xy), layer);
+  const uint first = (1u << samplesCovered(input, alpha, 0, noise)) - 1;
+  const uint turned = first << (tesseraDistanceOfMask(input) > 0 ? layer >> 29 : 0) % frame.samples;
+  coverage = (turned | turned >> frame.samples) & ((1u << frame.samples) - 1);
   if (coverage == 0) discard;
 }

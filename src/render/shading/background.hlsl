@@ -19,5 +19,5 @@ Corner vertex(uint id : SV_VertexID) {
 
 [earlydepthstencil] float4 pixel(Corner corner) : SV_Target {
   const float3 radiance = min(seenRadiance(normalize(corner.direction), sky.peak) * sky.exposure, sky.brightest);
-  return float4(tesseraStoredColour(radiance, sky.toneMap), 1);
+  return float4(tesseraStoredColour(radiance, sky.toneMap, tesseraDither(uint2(corner.position.xy))), 1);
 }

@@ -46,8 +46,8 @@ void readExtensions(inout Surface surface, Varyings input, float3 normal, float 
     surface.clearcoat = factors.x * SAMPLE_TEXTURE(input, clearcoat).r;
     surface.clearcoatRoughness = factors.y * SAMPLE_TEXTURE(input, clearcoatRoughness).g;
     [branch] if (tesseraHasTexture(slotClearcoatNormal)) {
-      surface.clearcoatNormal =
-          side * mappedNormal(input, normal, SAMPLE_TEXTURE(input, clearcoatNormal).rgb, factors.z);
+      surface.clearcoatNormal = side * mappedNormal(input, normal, SAMPLE_TEXTURE(input, clearcoatNormal), factors.z,
+                                                    surface.clearcoatNormalVariance);
     }
   }
   [branch] if (has(featureSheen)) {

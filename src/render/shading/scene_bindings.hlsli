@@ -45,8 +45,8 @@ struct Varyings {
   float4 uv : TEXCOORD;
   centroid float4 colour : COLOUR;
   // Some drivers move the centroid to the samples that passed the depth test, and both passes must cut alike.
-  // So this one may be extrapolated.
-  float maskAlpha : MASK_ALPHA;
+  // So this alpha may be extrapolated. y is 0 throughout a triangle that has no vertex below the cutoff.
+  float2 mask : MASK;
 #endif
 #if TIER == 4
   centroid float scale : SCALE;  // of the object, along the normal

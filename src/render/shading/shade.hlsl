@@ -6,12 +6,14 @@
 
 float4 shaded(Varyings input, Surface surface, LIGHTS lights) {
   float3 colour = surface.baseColour;
+  if (has(featureUnlitEmission)) colour += surface.emissive;
   [branch] if (!has(featureUnlit)) colour = radiance(surface, lights);
   colour = clamp(colour, 0, frame.brightest);
 #if TRANSPARENT
   return float4(colour, has(featureBlend) ? saturate(surface.alpha) : 1);
 #else
-  return float4(tesseraStoredColour(colour, frame.toneMap), 1);
+  return float4(
+      tesseraStoredColour(colour, frame.toneMap, has(featureUnlit) ? 0 : tesseraDither(uint2(input.position.xy))), 1);
 #endif
 }
 

@@ -7,7 +7,7 @@
 TESSERA_LAYOUT_BEGIN
 
 // What the tiers of shaders can do; see scene_bindings.hlsli.
-static const uint plainFeatures = featureBlend | featureMask | featureFlat;
+static const uint plainFeatures = featureBlend | featureMask | featureCoverageMips | featureFlat;
 static const uint tesseraCoreTextures = 31U;
 static const uint extendedFeatures = featureSpecular | featureAnisotropy | featureClearcoat | featureSheen |
                                      featureTransmission | featureRefraction | featureCustom;

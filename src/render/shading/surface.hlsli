@@ -10,7 +10,9 @@ struct Surface {
   float roughness;
   float3 emissive;  // in nits
   float occlusion;
+  float normalVariance;  // within the pixel, as far as mipmaps have averaged it away
 #if TIER == 4
+  float clearcoatNormalVariance;
   float3 tangent;
   float3 bitangent;
   float ior;
@@ -59,8 +61,9 @@ float3 vertexNormal(Varyings input, float3 toViewer, float side) {
 
 #if TIER >= 2
 // As MikkTSpace has it: the interpolated tangent is used as it comes.
-float3 mappedNormal(Varyings input, float3 normal, float3 texel, float scale) {
-  const float3 bent = (2 * texel - 1) * float3(scale, scale, 1);
+float3 mappedNormal(Varyings input, float3 normal, float4 texel, float scale, out float variance) {
+  variance = (1 - texel.a) * (1 - texel.a) * scale * scale;
+  const float3 bent = (2 * texel.rgb - 1) * float3(scale, scale, 1);
   const float3 bitangent = cross(normal, input.tangent.xyz) * input.tangent.w;
   return unitOr(bent.x * input.tangent.xyz + bent.y * bitangent + bent.z * normal, normal);
 }
@@ -99,7 +102,7 @@ Surface surfaceAt(Varyings input, float depth, bool frontFace) {
 #endif
 #if TIER >= 2
   [branch] if (tesseraHasTexture(slotNormal)) {
-    normal = mappedNormal(input, normal, SAMPLE_TEXTURE(input, normal).rgb, factors.z);
+    normal = mappedNormal(input, normal, SAMPLE_TEXTURE(input, normal), factors.z, surface.normalVariance);
   }
 #endif
   surface.normal = side * normal;

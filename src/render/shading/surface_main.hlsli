@@ -1,10 +1,25 @@
 // The entry points of a SurfaceProgram. Opaque surfaces are drawn at depth EQUAL, so each visible sample is shaded
 // once.
 
+// A highlight that is smaller than a pixel would sparkle, so it is widened by how much the normal varies within one
+// (Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019).
+float tesseraWidened(float roughness, float3 normal, float variance) {
+  const float3 right = ddx(normal);
+  const float3 down = ddy(normal);
+  const float alpha = roughness * roughness;
+  const float added = variance + min(0.16 * (dot(right, right) + dot(down, down)), 0.18);
+  return sqrt(sqrt(saturate(alpha * alpha + added)));
+}
+
 Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
   Surface surface = surfaceAt(input, lights.depth, frontFace);
 #ifdef CUSTOM
   customize(surface, input);
+#endif
+  surface.roughness = tesseraWidened(surface.roughness, surface.normal, surface.normalVariance);
+#if TIER == 4
+  surface.clearcoatRoughness =
+      tesseraWidened(surface.clearcoatRoughness, surface.clearcoatNormal, surface.clearcoatNormalVariance);
 #endif
   return surface;
 }
@@ -48,7 +63,7 @@ float4 tesseraOpaqueColour(Varyings input, LIGHTS lights, bool frontFace) {
 #else
     const float widerByPixels = 0;
 #endif
-    if (samplesCovered(input, surface.alpha + 1e-3, widerByPixels) == 0) discard;
+    if (samplesCovered(input, surface.alpha + (surface.alpha > 0 ? 1e-3 : 0), widerByPixels, 0.999) == 0) discard;
   }
   const float4 colour = shaded(input, surface, lights);
   return float4(colour.rgb, 1) * colour.a;

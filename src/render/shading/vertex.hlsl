@@ -49,7 +49,8 @@ Varyings main(Vertex vertex) {
 #elif TIER >= 3
   output.uv = float4(vertex.uv0, vertex.uv1);
   output.colour = vertex.colour;
-  output.maskAlpha = vertex.colour.a;
+  const float alpha = vertex.colour.a * materials[output.material + rowBaseColour].a;
+  output.mask = float2(vertex.colour.a, alpha >= materials[output.material + rowEmissive].w ? 0 : 1);
 #endif
 
 #if TIER == 4

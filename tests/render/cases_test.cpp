@@ -6,19 +6,37 @@
 namespace tessera::test {
 namespace {
 
-class ShadowCases : public testing::Test {
+class Cases : public testing::Test {
  protected:
+  explicit Cases(const char* kind) : folder(std::filesystem::path(TESSERA_SOURCE_DIR "/../shared/cases") / kind) {}
+
   void SetUp() override {
     if (!std::filesystem::exists(folder)) GTEST_SKIP() << "../shared/cases is absent";
   }
 
-  [[nodiscard]] HdrImage pictureOf(const std::string& name) const {
+  [[nodiscard]] HdrImage pictureOf(const std::string& name, RenderSettings settings = {}) const {
+    settings.width = 320;
+    settings.height = 180;
     const Model model(folder / name);
-    return radiance(model.scene(), model.cameras().front().camera, {.width = 320, .height = 180});
+    return radiance(model.scene(), model.cameras().front().camera, settings);
   }
 
-  const std::filesystem::path folder = TESSERA_SOURCE_DIR "/../shared/cases/shadows";
+  const std::filesystem::path folder;
 };
+
+struct ShadowCases : Cases {
+  ShadowCases() : Cases("shadows") {}
+};
+
+struct PictureCases : Cases {
+  PictureCases() : Cases("pictures") {}
+};
+
+double redIn(const HdrImage& image, std::uint32_t left, std::uint32_t top, std::uint32_t side) {
+  double sum = 0.0;
+  for (std::uint32_t i = 0; i < side * side; ++i) sum += colourAt(image, left + i % side, top + i / side).r;
+  return sum;
+}
 
 TEST_F(ShadowCases, WhatIsHiddenIsBlack) {
   using Pixels = std::vector<glm::uvec2>;
@@ -49,6 +67,27 @@ TEST_F(ShadowCases, AnOfficesPixelsSeeAsManyLampsInAnyBuilding) {
     sharedRenderer().finish();
     EXPECT_NEAR(sharedRenderer().statistics().lightsPerPixel, 23.0, 2.0) << name;
   }
+}
+
+TEST_F(PictureCases, LeavesKeepTheirCoverageAndHaveNoFringe) {
+  const HdrImage image = pictureOf("foliage.glb");
+  for (std::uint32_t card = 0; card < 4; ++card)
+    EXPECT_NEAR(redIn(image, 8 + 80 * card, 58, 64) / 4096, 0.31, 0.06) << card;
+  EXPECT_TRUE(closeTo(colourAt(pictureOf("fringe.glb", {.shadows = false}), 280, 90), glm::dvec3(1.0)));
+}
+
+TEST_F(PictureCases, EqualBallsAreAboutEquallyBright) {
+  const HdrImage image = pictureOf("sparkle.glb");
+  for (std::uint32_t cell = 0; cell < 144; ++cell) {
+    const double red = redIn(image, cell % 16 * 20, cell / 16 * 20, 20);
+    EXPECT_TRUE(red > 1.1 && red < 4.5) << red << " in cell " << cell;
+  }
+}
+
+TEST_F(PictureCases, NoDepthLiesInFrontOfThePortrait) {
+  const HdrImage image = pictureOf("portrait.glb", {.show = Show::depth});
+  EXPECT_GT(litPixels(image), 1000U);
+  for (std::size_t i = 0; i < image.rgba.size(); i += 4) ASSERT_TRUE(image.rgba[i] == 0.0F || image.rgba[i] > 7.14F);
 }
 
 }  // namespace
