@@ -21,6 +21,7 @@ SCENES: dict[str, Callable[[Random, argparse.Namespace], Scene]] = {
     "office": lambda rng, options: office.office(rng, options.lights),
     "sponza": lambda rng, options: sponza.sponza(rng, options.lights, options.sponza),
     "small": lambda rng, _: others.small_model(rng),
+    "lattice": lambda _rng, _options: others.lattice(),
     "foliage": lambda rng, options: others.foliage(rng, options.lights),
     "corridor": lambda rng, options: others.corridor(rng, options.lights),
     "above": lambda rng, options: others.from_above(rng, options.lights),

@@ -20,6 +20,18 @@ def small_model(rng: Random) -> Scene:
     return scene
 
 
+def lattice() -> Scene:
+    """5,000 blended boxes, 25 by 20 by 10, under one light: up to a dozen transparent layers on a pixel."""
+    scene = Scene((9.0, 6.0, 30.0), Heading(math.radians(17), math.radians(-11)), z_far=60.0, lamp=Lamp(80.0, 900.0))
+    tints = (0.9, 0.3, 0.2), (0.3, 0.8, 0.3), (0.2, 0.4, 0.9)
+    materials = [Material(f"tint{index}", tint, 0.4, opacity=0.4) for index, tint in enumerate(tints)]
+    boxes = [Mesh(material.name, material).box((-0.3, -0.3, -0.3), (0.3, 0.3, 0.3)) for material in materials]
+    for x, y, z in itertools.product(range(25), range(20), range(10)):
+        scene.props.append(Instance(boxes[(x + y + z) % len(boxes)], (x - 12.0, y - 9.5, z - 4.5)))
+    scene.lights.append(Light((14.0, 16.0, 24.0), (1.0, 1.0, 1.0), None))
+    return scene
+
+
 def ground(material: Material, half_width: float, half_depth: float) -> Instance:
     corner = (-half_width, 0.0, half_depth)
     sides = (2 * half_width, 0.0, 0.0), (0.0, 0.0, -2 * half_depth)

@@ -58,6 +58,7 @@ def all_rows() -> list[Row]:
         Row("sponza-16384", "sponza --lights 16384", msaa=4),
         Row("glass", "glass --lights 4096", msaa=4, small=True),
         Row("much-glass", "much-glass --lights 4096", msaa=4, small=True),
+        Row("lattice", "lattice", msaa=4, small=True),
         small,
         Row("foliage", "foliage --lights 4096", msaa=4, small=True),
         Row("corridor", "corridor --lights 2048", msaa=4, small=True),

@@ -103,6 +103,9 @@ struct RendererOptions {
   std::uint32_t lightPoolEntries = 0;
   /// The same for the shadow tracer's pools.
   std::uint32_t shadowPoolEntries = 0;
+  /// The most transparent fragments that are held at once, at 32 bytes each. 0 is four for each pixel. A frame with
+  /// more is drawn in bands, which is slower.
+  std::uint32_t transparentPoolEntries = 0;
 };
 
 /// A host's texture of the settings' size: R8G8B8A8_UNORM or its sRGB or typeless form, one sample.

@@ -41,6 +41,12 @@ Binding texture(Bindable texture, std::uint32_t firstMip, std::uint32_t mips) {
   return {{texture.resource, kind, readableFormat(desc.Format), 0, firstMip, mips}, texture.tracked};
 }
 
+Binding layers(Resource& texture) {
+  Binding binding = gpu::texture(texture);
+  binding.view.kind = ViewDesc::Kind::array;
+  return binding;
+}
+
 void writeReadView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIPTOR_HANDLE where) {
   D3D12_SHADER_RESOURCE_VIEW_DESC desc{.Format = view.format,
                                        .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};

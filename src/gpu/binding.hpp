@@ -62,6 +62,8 @@ inline Binding float4s(Bindable buffer, std::uint32_t first = 0) {
 
 /// Texture2D or Texture2DMS, as the resource is; a null one reads as zero. A typeless depth buffer gives its depth.
 Binding texture(Bindable texture, std::uint32_t firstMip = 0, std::uint32_t mips = 0);
+/// As a Texture2DArray, even if it has one layer.
+Binding layers(Resource& texture);
 
 void writeReadView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIPTOR_HANDLE where);
 void writeWriteView(ID3D12Device* device, const ViewDesc& view, D3D12_CPU_DESCRIPTOR_HANDLE where);

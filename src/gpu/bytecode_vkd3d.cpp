@@ -29,13 +29,34 @@ void markPartialMove(std::span<std::uint32_t> words) {
   if (lane < 4) words[3] ^= 1U << (4 + 2 * lane);
 }
 
-void mend(std::span<std::uint32_t> program, bool strict) {
+// vkd3d's compiler has no SV_Coverage input, though its runtime does. A shader asks for it by an xor with the number
+// of gpu/coverage.hlsli, which becomes a move from that register.
+bool supplyCoverage(std::span<std::uint32_t> words) {
+  constexpr std::uint32_t exclusiveOr = 87;
+  if ((words[0] & 0x7FFU) != exclusiveOr) return false;
+  const std::span instruction = words.first((words[0] >> 24U) & 0x7FU);
+  if (std::ranges::count(instruction, 0xC0FE7A6EU) == 0) return false;
+  constexpr std::uint32_t moveOfFourWords = 0x04000036;
+  constexpr std::uint32_t coverageX = 0x0002300A;
+  constexpr std::uint32_t nothing = 0x0100003A;
+  instruction[0] = moveOfFourWords;
+  instruction[3] = coverageX;
+  std::ranges::fill(instruction.subspan(4), nothing);
+  return true;
+}
+
+void mend(std::vector<std::uint32_t>& program, bool strict) {
   constexpr std::uint32_t customData = 53;
+  bool readsCoverage = false;
   for (std::size_t at = 2; at < program.size();) {
     if (strict) markPrecise(program[at]);
-    markPartialMove(program.subspan(at));
+    markPartialMove(std::span(program).subspan(at));
+    readsCoverage = supplyCoverage(std::span(program).subspan(at)) || readsCoverage;
     at += (program[at] & 0x7FFU) == customData ? program[at + 1] : (program[at] >> 24U) & 0x7FU;
   }
+  constexpr std::array<std::uint32_t, 2> declareCoverage{0x0200005F, 0x00023001};
+  if (readsCoverage) program.insert(program.begin() + 2, declareCoverage.begin(), declareCoverage.end());
+  program[1] = static_cast<std::uint32_t>(program.size());
 }
 
 }  // namespace
@@ -50,7 +71,7 @@ std::vector<std::uint8_t> mendedBytecode(std::string_view container, bool strict
     program.resize(section.data.size / 4);
     std::memcpy(program.data(), section.data.code, section.data.size);
     mend(program, strict);
-    section.data.code = program.data();
+    section.data = {program.data(), 4 * program.size()};
   }
   vkd3d_shader_code code{};
   const int status = vkd3d_shader_serialize_dxbc(parts.section_count, parts.sections, &code, nullptr);

@@ -147,14 +147,19 @@ Ref<ID3D12CommandSignature> createCommandSignature(ID3D12Device* device, D3D12_I
   return signature;
 }
 
+void setScissor(ID3D12GraphicsCommandList* list, const Viewport& area) {
+  const auto [x, y, width, height] = area;
+  const D3D12_RECT scissor{static_cast<LONG>(x), static_cast<LONG>(y), static_cast<LONG>(x + width),
+                           static_cast<LONG>(y + height)};
+  list->RSSetScissorRects(1, &scissor);
+}
+
 void setViewport(ID3D12GraphicsCommandList* list, const Viewport& viewport) {
   const auto [x, y, width, height] = viewport;
   const D3D12_VIEWPORT area{
       static_cast<float>(x), static_cast<float>(y), static_cast<float>(width), static_cast<float>(height), 0.0F, 1.0F};
-  const D3D12_RECT scissor{static_cast<LONG>(x), static_cast<LONG>(y), static_cast<LONG>(x + width),
-                           static_cast<LONG>(y + height)};
   list->RSSetViewports(1, &area);
-  list->RSSetScissorRects(1, &scissor);
+  setScissor(list, viewport);
 }
 
 }  // namespace tessera::gpu

@@ -60,6 +60,7 @@ Ref<ID3D12PipelineState> createPipeline(ID3D12Device* device, const D3D12_GRAPHI
 /// For ExecuteIndirect with tightly packed draw, indexed draw or dispatch arguments.
 Ref<ID3D12CommandSignature> createCommandSignature(ID3D12Device* device, D3D12_INDIRECT_ARGUMENT_TYPE type);
 
+void setScissor(ID3D12GraphicsCommandList* list, const Viewport& area);
 /// Sets the viewport and the scissor rectangle.
 void setViewport(ID3D12GraphicsCommandList* list, const Viewport& viewport);
 

@@ -43,12 +43,6 @@ gpu::DepthInfo check(const ShadowInput& input) {
   return depth;
 }
 
-gpu::Binding layersOf(gpu::Resource& texture) {
-  gpu::Binding binding = gpu::texture(texture);
-  binding.view.kind = gpu::ViewDesc::Kind::array;
-  return binding;
-}
-
 gpu::Groups inRows(std::uint32_t groups) {
   return {std::min(groups, hlsl::groupsInRow), divideUp(groups, hlsl::groupsInRow)};
 }
@@ -94,10 +88,10 @@ class ShadowTracer::Passes {
 
     const auto [columns, rows] = layout_.cellCount;
     context_.dispatch(copyDepth_[depth.samples > 1 ? 1 : 0], constants_, {gpu::texture(input.depth, 0, 1)},
-                      {layersOf(nearnesses_), uints(counters_)}, {columns / 4, rows / 4, layout_.shadowRows});
+                      {gpu::layers(nearnesses_), uints(counters_)}, {columns / 4, rows / 4, layout_.shadowRows});
     if (layout_.fragmentCapacity != 0) context_.fill(receivers_, 0, 0, receiverWords());
     const ShadowReceivers receivers{
-        constants_, context_.table({layersOf(nearnesses_)},
+        constants_, context_.table({gpu::layers(nearnesses_)},
                                    {uints(receivers_), uint4s(fragments_), uints(fragmentSamples_)}, gpu::shaderRead)};
     context_.list();
     casters_ = &casters;
@@ -143,7 +137,7 @@ class ShadowTracer::Passes {
     const ShadowGrid result{
         constants_,
         context_.table(
-            {layersOf(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords.buffer()),
+            {gpu::layers(nearnesses_), uint4s(store.slots), uint4s(store.instanceRecords.buffer()),
              uint4s(store.surfaces.records.buffer()), uint4s(store.surfaces.texels), lights_, uint4s(patches_),
              uints(lists_), uint4s(shadows_), uints(receivers_), uint4s(fragments_), uints(fragmentSamples_)},
             {}, gpu::shaderRead),
@@ -284,10 +278,11 @@ class ShadowTracer::Passes {
   }
 
   gpu::Borrowed scene() {
-    return {constants_,
-            context_.table({layersOf(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords.buffer()),
-                            uint4s(casters_->surfaces.records.buffer()), uint4s(casters_->surfaces.texels), lights_},
-                           {}, gpu::shaderRead)};
+    return {
+        constants_,
+        context_.table({gpu::layers(nearnesses_), uint4s(casters_->slots), uint4s(casters_->instanceRecords.buffer()),
+                        uint4s(casters_->surfaces.records.buffer()), uint4s(casters_->surfaces.texels), lights_},
+                       {}, gpu::shaderRead)};
   }
 
   [[nodiscard]] HiddenLights hidden() const {

@@ -33,9 +33,10 @@ Frame::Frame(const Device& device, const RendererOptions& options)
       timer_(device.get(), device.queue()),
       targets_(device.get()),
       scene_(device.get(), heaps_),
+      layers_(options.transparentPoolEntries),
       visibility_(device, heaps_, scene_),
       lighting_(device.get(), heaps_, scene_.lights, options),
-      shading_(device.get(), scene_, environment_),
+      shading_(device.get(), scene_, environment_, layers_),
       inspector_(shading_, scene_.lights) {}
 
 Workload Frame::plan(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
@@ -69,13 +70,13 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
   const LightGrid grid = lighting_.cullLights(frame, work.transparent);
   const LightLists lights = lighting_.trace(frame, grid);
 
+  inspector_.pick(frame, lights);
   shading_.drawOpaque(frame, visible.opaque, lights);
-  shading_.drawTransparent(frame, visible.transparent, lights, transparent_.drawnAlone());
+  const Composite composite = shading_.drawTransparent(frame, visible.transparent, lights, transparent_.footprint());
   inspector_.showCulled(frame, visible.culled);
 
-  finish_.resolve(frame);
+  finish_.resolve(frame, composite);
   meter_.sample(frame, scene_, shading_, visible.opaque);
-  inspector_.pick(frame, lights);
 
   frame.lap("finish");
   timer_.stop(context_);
@@ -84,7 +85,7 @@ void Frame::record(ID3D12GraphicsCommandList* list, const FrameClock& clock, con
 void Frame::update(const Recording& frame, Output output) {
   scene_.update(context_, frame.scene);
   targets_.resize(context_, targetsFor(frame.settings, output, !scene_.order.batches(/*transparent=*/true).empty()));
-  visibility_.update(frame, {transparent_.slots(), transparent_.drawnAlone() ? Sharing::none : Sharing::batch});
+  visibility_.update(frame);
   lighting_.update(frame);
   environment_.update(context_, frame.scene, frame.settings);
   shading_.begin(frame, programFor(frame.settings, output));

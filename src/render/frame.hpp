@@ -49,6 +49,7 @@ class Frame {
   Targets targets_;
   GpuScene scene_;
   TransparentObjects transparent_;
+  TransparentLayers layers_;
   Visibility visibility_;
   FrameLighting lighting_;
   EnvironmentLight environment_;

@@ -13,7 +13,7 @@ if(TESSERA_FILES AND NOT WIN32)
 endif()
 tessera_tests(lighting SOURCES lighting_test.cpp LIBRARIES test_scenes)
 tessera_tests(materials
-  SOURCES custom_material_test.cpp distance_test.cpp environment_test.cpp finish_test.cpp surface_test.cpp
+  SOURCES custom_material_test.cpp distance_test.cpp environment_test.cpp finish_test.cpp order_test.cpp surface_test.cpp
     transparency_test.cpp
   LIBRARIES test_scenes)
 include(whole_frame.cmake)

@@ -76,6 +76,17 @@ TEST_F(PictureCases, LeavesKeepTheirCoverageAndHaveNoFringe) {
   EXPECT_TRUE(closeTo(colourAt(pictureOf("fringe.glb", {.shadows = false}), 280, 90), glm::dvec3(1.0)));
 }
 
+TEST_F(PictureCases, TransparentThingsAreInOrder) {
+  const HdrImage cards = pictureOf("order_in_mesh.glb", {.shadows = false});
+  EXPECT_TRUE(closeTo(colourAt(cards, 88, 90), {1, 0, 0}));
+  EXPECT_TRUE(closeTo(colourAt(cards, 232, 90), {0.8, 0, 0.16}));
+  const HdrImage panes = pictureOf("crossing.gltf");
+  EXPECT_GT(colourAt(panes, 145, 90).r, colourAt(panes, 145, 90).b);
+  EXPECT_GT(colourAt(panes, 175, 90).b, colourAt(panes, 175, 90).r);
+  const glm::vec3 ball = colourAt(pictureOf("nested_solid.glb"), 160, 90);
+  EXPECT_GT(ball.r, 3 * std::max(ball.g, ball.b));
+}
+
 TEST_F(PictureCases, EqualBallsAreAboutEquallyBright) {
   const HdrImage image = pictureOf("sparkle.glb");
   for (std::uint32_t cell = 0; cell < 144; ++cell) {

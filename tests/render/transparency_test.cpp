@@ -166,18 +166,18 @@ TEST(Glass, RoughnessBlursUnlessTheIndexIsThatOfAir) {
   EXPECT_GT(blurredPixels(1.0F, 1.5F), 3 * blurredPixels(0.5F, 1.5F));
 }
 
-TEST(Glass, TheFarSideOfASolidDoesNotShowOverItsNearSide) {
+TEST(Glass, ASolidShowsAnotherOfTheSameMesh) {
   Mesh mesh = quad();
-  mesh.colours.assign(4, {1, 0, 0, 1});
+  mesh.colours.assign(4, {1, 1, 0, 1});
   for (std::size_t i = 0; i < 4; ++i) {
     mesh.positions.push_back(mesh.positions[i] - glm::vec3(0, 0, 1));
-    mesh.colours.emplace_back(0, 1, 0, 1);
+    mesh.colours.emplace_back(0, 1, 1, 1);
   }
   mesh = {.positions = mesh.positions, .colours = mesh.colours, .indices = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7}};
   Scene scene;
-  scene.addObject(scene.addMesh(mesh), scene.addMaterial(glass(glm::vec3(1.0F), 0.8F, 0.1F)));
+  scene.addObject(scene.addMesh(mesh), scene.addMaterial(glass(glm::vec3(1.0F), 0.1F, 0.1F)));
   addPane(scene, flatColour(), {0, 0, -2});
-  EXPECT_TRUE(closeTo(colourAt(radiance(scene, facingTheQuad(), plainSettings(32, 32)), 9, 9), {0.96, 0, 0}, 0.03));
+  EXPECT_TRUE(closeTo(colourAt(radiance(scene, facingTheQuad(), plainSettings(32, 32)), 9, 9), {0, 0.92, 0}, 0.03));
 }
 
 TEST(Background, TransparentGivesCoverageAsAlphaAndStraightColour) {

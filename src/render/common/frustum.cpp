@@ -19,25 +19,6 @@ double magnitudeOf(const Bounds<float>& box, const glm::dmat3& linear) {
   return sum(glm::abs(linear[0]) * farthest.x + glm::abs(linear[1]) * farthest.y + glm::abs(linear[2]) * farthest.z);
 }
 
-// Of the rectangle around a box in eye space.
-double pixelsOf(const Box& box, const FrameView& view) {
-  // Lines and points are drawn a little beyond their vertices.
-  constexpr double marginPixels = 2.0;
-  const glm::dvec2 size(view.passView.viewport.width, view.passView.viewport.height);
-  glm::dvec2 low = size;
-  glm::dvec2 high(0.0);
-  for (int corner = 0; corner < 8; ++corner) {
-    const auto along = [&](int axis) { return ((corner >> axis & 1) != 0 ? box.high : box.low)[axis]; };
-    const glm::dvec4 clip = glm::dmat4(view.clipFromEye) * glm::dvec4(along(0), along(1), along(2), 1.0);
-    if (clip.w <= 0.0 || !std::isfinite(clip.x + clip.y + clip.w)) return size.x * size.y;
-    const glm::dvec2 pixel = (0.5 + glm::dvec2(clip.x, -clip.y) / (2.0 * clip.w)) * size;
-    low = glm::min(low, pixel - marginPixels);
-    high = glm::max(high, pixel + marginPixels);
-  }
-  const glm::dvec2 extent = glm::ceil(glm::min(high, size)) - glm::floor(glm::max(low, 0.0));
-  return extent.x * extent.y;
-}
-
 }  // namespace
 
 Bounds<double> paddedBounds(const Scene& scene, const Object& object) {
@@ -56,12 +37,37 @@ double screenSizeOf(const Bounds<double>& box, const Camera& camera) {
   return size < height ? size / height : 1.0;
 }
 
+Viewport rectangleOf(const Box& box, const FrameView& view) {
+  // Lines and points are drawn a little beyond their vertices.
+  constexpr double marginPixels = 2.0;
+  const glm::dvec2 size(view.passView.viewport.width, view.passView.viewport.height);
+  const double error = hlsl::relativeError * sum(glm::max(glm::abs(std::bit_cast<glm::vec3>(box.low)),
+                                                          glm::abs(std::bit_cast<glm::vec3>(box.high))));
+  glm::dvec2 low = size;
+  glm::dvec2 high(0.0);
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto along = [&](int axis) {
+      return (corner >> axis & 1) != 0 ? box.high[axis] + error : box.low[axis] - error;
+    };
+    const glm::dvec4 clip = glm::dmat4(view.clipFromEye) * glm::dvec4(along(0), along(1), along(2), 1.0);
+    if (clip.w <= 0.0 || !std::isfinite(clip.x + clip.y + clip.w)) return view.passView.viewport;
+    const glm::dvec2 pixel = (0.5 + glm::dvec2(clip.x, -clip.y) / (2.0 * clip.w)) * size;
+    low = glm::min(low, pixel - marginPixels);
+    high = glm::max(high, pixel + marginPixels);
+  }
+  const glm::uvec2 first(glm::max(low, 0.0));
+  const glm::uvec2 end(glm::ceil(glm::min(high, size)));
+  return {first.x, first.y, end.x - first.x, end.y - first.y};
+}
+
 double layersOf(std::span<const Box> boxes, const FrameView& view, double about) {
   // It takes hundreds of boxes of the sample to come to that many.
   const auto stride = static_cast<std::size_t>(std::max(about / 256, 1.0));
   double pixels = 0.0;
-  for (std::size_t i = 0; i < boxes.size(); i += stride)
-    pixels += static_cast<double>(stride) * pixelsOf(boxes[i], view);
+  for (std::size_t i = 0; i < boxes.size(); i += stride) {
+    const Viewport area = rectangleOf(boxes[i], view);
+    pixels += static_cast<double>(stride) * area.width * area.height;
+  }
   return pixels / view.passView.viewport.width / view.passView.viewport.height;
 }
 

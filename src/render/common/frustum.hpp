@@ -16,6 +16,9 @@ Bounds<double> paddedBounds(const Scene& scene, const Object& object);
 /// The size of a box in the picture, as a share of its height, up to 1.
 double screenSizeOf(const Bounds<double>& box, const Camera& camera);
 
+/// The pixels that hold all that may be drawn within a box in eye space.
+Viewport rectangleOf(const Box& box, const FrameView& view);
+
 /// How many times these boxes in eye space cover the picture, closely enough to compare with `about`.
 double layersOf(std::span<const Box> boxes, const FrameView& view, double about);
 

@@ -34,7 +34,7 @@ class Targets {
   void bindDepthToWrite(gpu::Context& context);
   void bindDepthToTest(gpu::Context& context);
   void bindColour(gpu::Context& context);
-  /// The same with depth to write, for solid glass.
+  /// The same with depth to write, for the views that show the nearest transparent surface.
   void bindColourAndDepth(gpu::Context& context);
   /// Readies the depth for compute shaders that read it.
   ID3D12Resource* readableDepth(gpu::Context& context);

@@ -21,7 +21,7 @@ static_assert(hlsl::showLit == static_cast<int>(Show::lit) && hlsl::showLights =
               hlsl::showOcclusion == static_cast<int>(Show::occlusion) &&
               hlsl::showDepth == static_cast<int>(Show::depth) && hlsl::showNormals == static_cast<int>(Show::normals));
 
-// Each for one sample, and for several.
+// Each for an array of samples, and for a multisampled texture.
 constexpr std::array<gpu::Bytecode, 6> kernelCode{shaders::finishFloats0,     shaders::finishFloats1,
                                                   shaders::finishRadiance0,   shaders::finishRadiance1,
                                                   shaders::finishToneMapped0, shaders::finishToneMapped1};
@@ -40,7 +40,7 @@ void fitDepths(hlsl::FinishConstants& constants, const Scene& scene, const Frame
 
 }  // namespace
 
-void Finish::resolve(const Recording& frame) {
+void Finish::resolve(const Recording& frame, const Composite& composite) {
   gpu::Context& context = frame.context;
   const RenderSettings& settings = frame.settings;
   const TargetDesc& desc = frame.targets.desc();
@@ -48,16 +48,24 @@ void Finish::resolve(const Recording& frame) {
                                   .samples = desc.samples,
                                   .keepsAlpha = settings.background == Background::transparent ? 1U : 0U,
                                   .show = static_cast<std::uint32_t>(settings.show),
-                                  .toneMap = static_cast<std::uint32_t>(settings.toneMap)};
+                                  .toneMap = static_cast<std::uint32_t>(settings.toneMap),
+                                  .refracts = composite.weights != nullptr ? 1U : 0U};
   if (settings.show == Show::depth) fitDepths(constants, frame.scene, frame.view);
 
   const std::size_t kind = desc.imageFormat == DXGI_FORMAT_R32G32B32A32_FLOAT ? 0
                            : desc.colourFormat != toneMappedFormat            ? 1
                                                                               : 2;
-  const std::size_t index = 2 * kind + (desc.samples > 1 ? 1 : 0);
+  const bool multisampled = desc.samples > 1 && composite.colours == nullptr;
+  const std::size_t index = 2 * kind + (multisampled ? 1 : 0);
   std::optional<gpu::Kernel>& kernel = kernels_[index];
-  if (!kernel) kernel.emplace(context.device(), kernelCode[index], 1, 1, "finish the image");
-  context.dispatch(*kernel, context.constants(constants), {gpu::texture(frame.targets.colour)},
+  if (!kernel) kernel.emplace(context.device(), kernelCode[index], 3, 1, "finish the image");
+  // It also stands in for what the shader will not read.
+  const gpu::Binding colours =
+      multisampled ? gpu::texture(frame.targets.colour)
+                   : gpu::layers(composite.colours != nullptr ? *composite.colours : frame.targets.colour);
+  const auto orColours = [&](gpu::Resource* texture) { return texture != nullptr ? gpu::layers(*texture) : colours; };
+  context.dispatch(*kernel, context.constants(constants),
+                   {colours, orColours(composite.weights), orColours(composite.seen)},
                    {gpu::texture(frame.targets.image)}, {gpu::divideUp(desc.width, 16), gpu::divideUp(desc.height, 8)});
 }
 

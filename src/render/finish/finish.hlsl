@@ -8,8 +8,17 @@ ConstantBuffer<FinishConstants> finish : register(b0);
 Texture2DMS<float4> colourBuffer : register(t0);
 #define LOAD_COLOUR(pixel, index) colourBuffer.Load(int2(pixel), index)
 #else
-Texture2D<float4> colourBuffer : register(t0);
-#define LOAD_COLOUR(pixel, index) colourBuffer.Load(int3(pixel, 0))
+// A Composite, or a colour buffer of one sample.
+Texture2DArray<float4> colours : register(t0);
+Texture2DArray<float4> weights : register(t1);
+Texture2DArray<float4> seen : register(t2);
+
+float4 colourOf(int2 pixel, int index) {
+  float4 colour = colours.Load(int4(pixel, index, 0));
+  [branch] if (finish.refracts != 0) colour += weights.Load(int4(pixel, index, 0)) * seen.Load(int4(pixel, 0, 0));
+  return colour;
+}
+#define LOAD_COLOUR(pixel, index) colourOf(int2(pixel), index)
 #endif
 #if FLOATS
 RWTexture2D<float4> image : register(u0);

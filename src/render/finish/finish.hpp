@@ -5,13 +5,14 @@
 #include <optional>
 
 #include "render/common/recording.hpp"
+#include "render/transparency/transparent_layers.hpp"
 
 namespace tessera::render {
 
 class Finish {
  public:
   /// An image of floats gets the samples' mean and nothing more, or for depth and normals the first sample.
-  void resolve(const Recording& frame);
+  void resolve(const Recording& frame, const Composite& composite);
 
  private:
   std::array<std::optional<gpu::Kernel>, 6> kernels_;

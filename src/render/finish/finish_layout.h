@@ -15,8 +15,11 @@ struct FinishConstants {
   uint toneMap;
   float nearestShown;  // the depths that Show::depth makes white and black
   float farthestShown;
+
+  uint refracts;
+  uint3 padding;
 };
-TESSERA_LAYOUT_SIZE(FinishConstants, 32)
+TESSERA_LAYOUT_SIZE(FinishConstants, 48)
 
 TESSERA_LAYOUT_END
 

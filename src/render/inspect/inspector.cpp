@@ -26,7 +26,7 @@ static_assert(offsetof(Picked, lightSlots) == sizeof(std::uint32_t) * hlsl::pick
 
 }  // namespace
 
-constexpr SurfaceProgram viewsProgram{"inspect/views.hlsl", viewsVariants, LeftRays::ignores};
+constexpr SurfaceProgram viewsProgram{"inspect/views.hlsl", viewsVariants, LeftRays::ignores, /*showsTheNearest=*/true};
 
 Inspector::Inspector(Shading& shading, GpuLights& lights)
     : shading_(shading), lights_(lights), readback_(sizeof(Picked)) {}

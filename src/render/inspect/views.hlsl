@@ -22,4 +22,5 @@ float4 shaded(Varyings input, Surface surface, LIGHTS lights) {
   return float4(clamp(colour, frame.show == showDepth ? -frame.brightest : 0, frame.brightest), 1);
 }
 
+#define TESSERA_SHOWS_THE_NEAREST
 #include "render/shading/surface_main.hlsli"

@@ -38,6 +38,13 @@ gpu::RootLayout depthLayout() {
   return layout;
 }
 
+gpu::RootLayout shadeLayout() {
+  gpu::RootLayout layout = depthLayout();
+  layout.constantBuffer(0, 5).table(ShadowGrid::viewCount, 0, 5).constantBuffer(0, 1).table(2, 0, 1);
+  layout.table(3, 0, 4).sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0, 4);
+  return layout;
+}
+
 std::uint32_t tierOf(std::uint32_t features, std::uint32_t textures) {
   if ((features & hlsl::extendedFeatures) != 0) return hlsl::generalTier;
   if ((features & ~hlsl::plainFeatures) != 0 || (textures & ~hlsl::tesseraCoreTextures) != 0) return 3;
@@ -46,36 +53,26 @@ std::uint32_t tierOf(std::uint32_t features, std::uint32_t textures) {
 
 }  // namespace
 
-bool isSolidGlass(const MaterialTraits& traits) {
-  return (traits.features & (hlsl::featureRefraction | hlsl::featureBlend | hlsl::featureMask)) ==
-         hlsl::featureRefraction;
-}
-
 ScenePipelines::ScenePipelines(ID3D12Device* device, const GpuScene& scene)
     : device_(device),
       scene_(scene),
       depthRoot_(depthLayout().create(device)),
       receiverRoot_(depthLayout().constantBuffer(0, 5).table(1, 3, 5).create(device)),
-      shadeRoot_(depthLayout()
-                     .constantBuffer(0, 5)
-                     .table(ShadowGrid::viewCount, 0, 5)
-                     .constantBuffer(0, 1)
-                     .table(2, 0, 1)
-                     .table(4, 0, 4)
-                     .sampler(D3D12_FILTER_MIN_MAG_MIP_LINEAR, 0, 4)
-                     .create(device)) {}
+      shadeRoot_(shadeLayout().create(device)),
+      layerRoot_(shadeLayout().constantBuffer(0, 6).table(0, 2, 6).create(device)) {}
 
 ID3D12RootSignature* ScenePipelines::root(Kind kind) const {
+  if (kind == Kind::layers) return layerRoot_.get();
   return (kind == Kind::shade ? shadeRoot_ : kind == Kind::receivers ? receiverRoot_ : depthRoot_).get();
 }
 
 ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, const TargetDesc& targets) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
-  const bool readsMaterial = pass.kind == Kind::shade || (pass.kind == Kind::depth && traits.masked);
+  const bool readsMaterial = pass.program != nullptr || (pass.kind == Kind::depth && traits.masked);
   std::uint32_t tier = readsMaterial                  ? tierOf(scene_.featuresOf(batch), traits.textures)
                        : pass.kind == Kind::receivers ? 1
                                                       : 0;
-  if (pass.kind == Kind::shade) {
+  if (pass.program != nullptr) {
     const ShaderVariant& variant = variantFor(pass, tier, traits.transparent);
     tier = variant.tier;
     pass.ambient = variant.ambient;
@@ -87,7 +84,6 @@ ID3D12PipelineState* ScenePipelines::get(ScenePass pass, const Batch& batch, con
                 batch.mirrored,
                 traits.doubleSided,
                 traits.transparent,
-                pass.kind == Kind::shade && isSolidGlass(traits),
                 targets.samples,
                 hasColour ? targets.colourFormat : DXGI_FORMAT_UNKNOWN,
                 readsMaterial ? traits.shader.get() : nullptr};
@@ -136,23 +132,19 @@ Ref<ID3D12PipelineState> ScenePipelines::create(const Key& key) const {
   }
 
   const bool throughWalls = key.pass.kind == Kind::overlay && key.pass.overlay->throughWalls;
-  desc.DepthStencilState = {TRUE, key.writesDepth ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO,
+  const bool writesDepth = key.pass.kind == Kind::shade && key.transparent;
+  desc.DepthStencilState = {TRUE, writesDepth ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO,
                             throughWalls      ? D3D12_COMPARISON_FUNC_ALWAYS
                             : key.transparent ? D3D12_COMPARISON_FUNC_GREATER_EQUAL
                                               : D3D12_COMPARISON_FUNC_EQUAL};
-  if (key.pass.kind == Kind::receivers) return gpu::createPipeline(device_, desc, "announce transparent surfaces");
+  if (key.colourFormat == DXGI_FORMAT_UNKNOWN) return gpu::createPipeline(device_, desc, "list transparent surfaces");
 
   desc.NumRenderTargets = 1;
   desc.RTVFormats[0] = key.colourFormat;
-  if (key.transparent || throughWalls) {
+  if (throughWalls) {
     D3D12_RENDER_TARGET_BLEND_DESC& blend = desc.BlendState.RenderTarget[0];
     blend.BlendEnable = TRUE;
     blend.DestBlend = blend.DestBlendAlpha = D3D12_BLEND_INV_SRC_ALPHA;
-    if (key.tier == hlsl::generalTier) {
-      // Glass tints what lies behind it, so each channel has its own factor.
-      blend.DestBlend = D3D12_BLEND_SRC1_COLOR;
-      blend.DestBlendAlpha = D3D12_BLEND_SRC1_ALPHA;
-    }
   }
   return gpu::createPipeline(device_, desc, "shade");
 }

@@ -12,11 +12,12 @@ namespace tessera::render {
 
 /// A pass over the scene's objects.
 struct ScenePass {
-  enum class Kind { depth, receivers, shade, overlay };
+  enum class Kind { depth, receivers, shade, layers, overlay };
 
   Kind kind;
   const Overlay* overlay = nullptr;
-  /// These three are for shading. A shader without ambient light or shadows is faster, and faster to compile.
+  /// These three are for `shade` and `layers`. A shader without ambient light or shadows is faster, and faster to
+  /// compile.
   const SurfaceProgram* program = nullptr;
   bool ambient = false;
   ShadowCode shadows = ShadowCode::none;
@@ -25,6 +26,7 @@ struct ScenePass {
 };
 
 /// The root parameters, in order. The depth pass has those before the shadows', and the receivers' pass those too.
+/// Only the layers' pass has the last two.
 enum RootParameter : UINT {
   rootFrame,
   rootBatchFeatures,
@@ -36,10 +38,9 @@ enum RootParameter : UINT {
   rootGridConstants,
   rootGridTable,
   rootAmbientTable,
+  rootLayerConstants,
+  rootLayerTable,
 };
-
-/// Whether a transparent material hides what lies behind it in the same mesh, which no sorting could put right.
-bool isSolidGlass(const MaterialTraits& traits);
 
 class ScenePipelines {
  public:
@@ -58,7 +59,6 @@ class ScenePipelines {
     bool mirrored;
     bool doubleSided;
     bool transparent;
-    bool writesDepth;
     std::uint32_t samples;
     DXGI_FORMAT colourFormat;
     const MaterialShader* shader;
@@ -71,7 +71,7 @@ class ScenePipelines {
 
   ID3D12Device* device_;
   const GpuScene& scene_;
-  Ref<ID3D12RootSignature> depthRoot_, receiverRoot_, shadeRoot_;
+  Ref<ID3D12RootSignature> depthRoot_, receiverRoot_, shadeRoot_, layerRoot_;
   std::map<Key, Ref<ID3D12PipelineState>> pipelines_;
   std::map<const MaterialShader*, std::weak_ptr<const MaterialShader>> shaders_;  // that the keys point to
 };

@@ -35,11 +35,20 @@ hlsl::FrameConstants constantsFor(const Recording& frame, const FrameView& view,
           .environmentLastMip = environment.lastMip};
 }
 
+// Unless the predicate has a buffer that holds zero.
+template <class Record>
+void recordIf(gpu::Context& context, const Predicate& predicate, Record record) {
+  if (predicate.buffer == nullptr) return record();
+  const Predication scope = Predication::ifVisible(context.list(), predicate);
+  record();
+}
+
 }  // namespace
 
-Shading::Shading(ID3D12Device* device, GpuScene& scene, EnvironmentLight& environment)
+Shading::Shading(ID3D12Device* device, GpuScene& scene, EnvironmentLight& environment, TransparentLayers& layers)
     : scene_(scene),
       environment_(environment),
+      layers_(layers),
       pipelines_(device, scene),
       predicates_(gpu::supportsPredication(device)) {}
 
@@ -50,14 +59,12 @@ void Shading::begin(const Recording& frame, const SurfaceProgram& program) {
   pipelines_.dropUnused(frame.context);
   const std::uint32_t features = scene_.order.features();
   if (environment_.maps().glossy || (features & hlsl::extendedFeatures) != 0) albedos_.make(frame.context);
-  refracts_ = (features & hlsl::featureRefraction) != 0 && &program == &litProgram;
-  backdrop_.prepare(frame.context, targets_, refracts_);
 }
 
 void Shading::drawDepth(const Recording& frame, const FrameView& view, const Draws& draws, std::string_view lap) {
   if (draws.empty() && !cold_) return;
   const gpu::Marker marker(frame.context.list(), "Tessera: depth");
-  Pass pass{frame, {Kind::depth}};
+  const Pass pass{frame, {Kind::depth}};
   frame.targets.bindDepthToWrite(frame.context);
   bindScene(pass, view);
   draw(pass, draws);
@@ -68,7 +75,7 @@ void Shading::drawReceivers(const Recording& frame, const Draws& transparent,
                             const std::optional<ShadowReceivers>& receivers) {
   if (!receivers) return;
   const gpu::Marker marker(frame.context.list(), "Tessera: transparent receivers");
-  Pass pass{frame, {Kind::receivers}, /*transparent=*/true};
+  const Pass pass{frame, {Kind::receivers}, /*transparent=*/true};
   frame.targets.bindDepthToTest(frame.context);
   bindScene(pass, frame.view);
   frame.context.list()->SetGraphicsRootConstantBufferView(rootShadowConstants, receivers->constants);
@@ -84,15 +91,47 @@ void Shading::drawOpaque(const Recording& frame, const Draws& draws, const Light
   background_.draw(frame, environment_);
 }
 
-void Shading::drawTransparent(const Recording& frame, const Draws& draws, const LightLists& lights, bool drawnAlone) {
-  if (draws.empty() && !warmsTransparent()) return;
-  shade({frame, {Kind::shade}, /*transparent=*/true, drawnAlone}, draws, lights);
-  frame.lap("transparent");
+Composite Shading::drawTransparent(const Recording& frame, const Draws& draws, const LightLists& lights,
+                                   const Footprint& footprint) {
+  if (footprint.mostFragments == 0 && !warmsTransparent()) return {};
+  Composite composite;
+  if (program_->showsTheNearest) {
+    shade({frame, {Kind::shade}, /*transparent=*/true}, draws, lights);
+  } else {
+    const bool refracts = (scene_.order.features() & hlsl::featureRefraction) != 0 && program_ == &litProgram;
+    const Pass pass{frame, {Kind::layers}, /*transparent=*/true, layers_.begin(frame, footprint, refracts)};
+    shade(pass, draws, lights);
+    frame.lap("transparent");
+    layers_.composite(frame);
+    drawBands(pass, draws, lights);
+    composite = layers_.end(frame);
+  }
+  frame.lap(program_->showsTheNearest ? "transparent" : "composite");
+  return composite;
+}
+
+void Shading::drawBands(Pass pass, const Draws& draws, const LightLists& lights) {
+  if (layers_.bands().empty()) return;
+  gpu::Context& context = pass.frame.context;
+  // Predicates do not nest, so this takes the variant that does for any frame.
+  const ShadowCode shadows = !lights.shadows                              ? ShadowCode::none
+                             : lights.shadows->raysLeft.buffer == nullptr ? ShadowCode::reads
+                                                                          : ShadowCode::traces;
+  const Predicate ranOut = layers_.ranOut(context);
+  recordIf(context, predicates_ ? ranOut : Predicate{}, [&] {
+    for (const Viewport& band : layers_.bands()) {
+      pass.layers = layers_.rank(context, band);
+      shadeWith(pass, shadows, draws, lights);
+      pass.layers = layers_.storeNearest(context);
+      shadeWith(pass, shadows, draws, lights);
+      layers_.composite(pass.frame);
+    }
+  });
 }
 
 void Shading::drawOverlay(const Recording& frame, const Draws& draws, const Overlay& overlay) {
   if (draws.empty()) return;
-  Pass pass{frame, {Kind::overlay, &overlay}};
+  const Pass pass{frame, {Kind::overlay, &overlay}};
   frame.targets.bindColour(frame.context);
   bindScene(pass, frame.view);
   draw(pass, draws);
@@ -120,11 +159,19 @@ void Shading::shadeWith(Pass pass, ShadowCode shadows, const Draws& draws, const
   gpu::Context& context = pass.frame.context;
   EnvironmentMaps& maps = environment_.maps();
   pass.pipelines = {
-      .kind = Kind::shade, .program = program_, .ambient = static_cast<bool>(maps.glossy), .shadows = shadows};
-  pass.frame.targets.bindColour(context);
+      .kind = pass.pipelines.kind, .program = program_, .ambient = static_cast<bool>(maps.glossy), .shadows = shadows};
+  const bool layered = pass.pipelines.kind == Kind::layers;
+  Targets& targets = pass.frame.targets;
+  if (layered) {
+    targets.bindDepthToTest(context);
+  } else if (pass.transparent) {
+    targets.bindColourAndDepth(context);
+  } else {
+    targets.bindColour(context);
+  }
   bindScene(pass, pass.frame.view);
   const D3D12_GPU_DESCRIPTOR_HANDLE ambient =
-      context.table({albedos_.binding(), cube(maps.glossy), cube(maps.matt), backdrop_.binding()}, {}, gpu::shaderRead);
+      context.table({albedos_.binding(), cube(maps.glossy), cube(maps.matt)}, {}, gpu::shaderRead);
   ID3D12GraphicsCommandList* list = context.list();
   list->SetGraphicsRootConstantBufferView(rootGridConstants, lights.grid.constants);
   list->SetGraphicsRootDescriptorTable(rootGridTable, lights.grid.table);
@@ -132,6 +179,11 @@ void Shading::shadeWith(Pass pass, ShadowCode shadows, const Draws& draws, const
   if (lights.shadows) {
     list->SetGraphicsRootConstantBufferView(rootShadowConstants, lights.shadows->constants);
     list->SetGraphicsRootDescriptorTable(rootShadowTable, lights.shadows->table);
+  }
+  if (layered) {
+    list->SetGraphicsRootConstantBufferView(rootLayerConstants, pass.layers.arguments.constants);
+    list->SetGraphicsRootDescriptorTable(rootLayerTable, pass.layers.arguments.table);
+    gpu::setScissor(list, pass.layers.area);
   }
   draw(pass, draws);
 }
@@ -150,57 +202,36 @@ void Shading::bindScene(const Pass& pass, const FrameView& view) {
       rootFrame, context.constants(constantsFor(pass.frame, view, scene_.lights, environment_.maps())));
 }
 
-void Shading::draw(Pass& pass, const Draws& draws) {
+void Shading::draw(const Pass& pass, const Draws& draws) {
   gpu::Context& context = pass.frame.context;
-  const auto record = [&](const DrawGroup& group) {
-    context.list()->IASetVertexBuffers(objectStream, 1, &group.objects);
-    for (const Draw& each : group.draws) {
-      bind(pass, each.batch, /*draws=*/true);
-      each.record(context);
-    }
-  };
   for (const DrawGroup& group : draws) {
-    if (group.visible.buffer == nullptr) {
-      record(group);
-    } else {
-      const Predication scope = Predication::ifVisible(context.list(), group.visible);
-      record(group);
-    }
+    recordIf(context, group.visible, [&] {
+      context.list()->IASetVertexBuffers(objectStream, 1, &group.objects);
+      for (const Draw& each : group.draws) {
+        bind(pass, each.batch);
+        each.record(context);
+      }
+    });
   }
   if (cold_ && pass.pipelines.kind != Kind::overlay) warmPipelines(pass);
 }
 
 // Drivers finish a pipeline at its first draw, which must not wait until its objects come into view.
-void Shading::warmPipelines(Pass& pass) {
+void Shading::warmPipelines(const Pass& pass) {
   gpu::Context& context = pass.frame.context;
   const D3D12_VERTEX_BUFFER_VIEW firstObject{context.constants(std::uint32_t{0}), sizeof(std::uint32_t),
                                              sizeof(std::uint32_t)};
   context.list()->IASetVertexBuffers(objectStream, 1, &firstObject);
   for (const Batch& batch : scene_.order.batches(pass.transparent)) {
-    bind(pass, batch, /*draws=*/false);
+    bind(pass, batch);
     const UINT tooFewForAPrimitive = batch.topology == Topology::points ? 0 : 1;
     context.list()->DrawInstanced(tooFewForAPrimitive, 1, 0, 0);
   }
 }
 
-void Shading::readyTransparent(Pass& pass, const MaterialTraits& traits, bool draws) {
-  const Recording& frame = pass.frame;
-  const bool copies = draws && refracts_ && (traits.features & hlsl::featureRefraction) != 0 &&
-                      (!std::exchange(pass.backdropCopied, true) || pass.copiesForEach);
-  if (copies) backdrop_.copy(frame.context, frame.targets);
-  if (!copies && pass.depthWritable == isSolidGlass(traits)) return;
-  pass.depthWritable = isSolidGlass(traits);
-  if (pass.depthWritable) {
-    frame.targets.bindColourAndDepth(frame.context);
-  } else {
-    frame.targets.bindColour(frame.context);
-  }
-}
-
-void Shading::bind(Pass& pass, const Batch& batch, bool draws) {
+void Shading::bind(const Pass& pass, const Batch& batch) {
   const MaterialTraits& traits = scene_.materials.traits(batch.materialClass);
   const TextureTables& tables = scene_.materials.tables(batch.materialClass);
-  if (pass.pipelines.kind == Kind::shade && pass.transparent) readyTransparent(pass, traits, draws);
   ID3D12GraphicsCommandList* list = pass.frame.context.list();
   list->SetPipelineState(pipelines_.get(pass.pipelines, batch, targets_));
   list->IASetPrimitiveTopology(batch.topology == Topology::triangles ? D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST

@@ -9,13 +9,13 @@
 #include "render/shading/albedo_table.hpp"
 #include "render/shading/background.hpp"
 #include "render/shading/scene_pipelines.hpp"
-#include "render/transparency/backdrop.hpp"
+#include "render/transparency/transparent_layers.hpp"
 
 namespace tessera::render {
 
 class Shading {
  public:
-  Shading(ID3D12Device* device, GpuScene& scene, EnvironmentLight& environment);
+  Shading(ID3D12Device* device, GpuScene& scene, EnvironmentLight& environment, TransparentLayers& layers);
 
   /// Once a frame, after the GpuScene, the environment and the targets are up to date.
   void begin(const Recording& frame, const SurfaceProgram& program);
@@ -28,8 +28,8 @@ class Shading {
   void drawReceivers(const Recording& frame, const Draws& transparent, const std::optional<ShadowReceivers>& receivers);
   /// With the background, so that every sample has a colour.
   void drawOpaque(const Recording& frame, const Draws& draws, const LightLists& lights);
-  /// With `drawnAlone`, each draw of glass sees all that came before it. Otherwise all see what the first one does.
-  void drawTransparent(const Recording& frame, const Draws& draws, const LightLists& lights, bool drawnAlone);
+  Composite drawTransparent(const Recording& frame, const Draws& draws, const LightLists& lights,
+                            const Footprint& footprint);
   void drawOverlay(const Recording& frame, const Draws& draws, const Overlay& overlay);
 
  private:
@@ -37,30 +37,27 @@ class Shading {
     const Recording& frame;
     ScenePass pipelines;
     bool transparent = false;
-    bool copiesForEach = false;  // the backdrop
-    bool backdropCopied = false;
-    bool depthWritable = false;
+    LayerTarget layers{};
   };
 
   void shade(Pass pass, const Draws& draws, const LightLists& lights);
+  void drawBands(Pass pass, const Draws& draws, const LightLists& lights);
   void shadeWith(Pass pass, ShadowCode shadows, const Draws& draws, const LightLists& lights);
   void bindScene(const Pass& pass, const FrameView& view);
-  void draw(Pass& pass, const Draws& draws);
-  void warmPipelines(Pass& pass);
-  void readyTransparent(Pass& pass, const MaterialTraits& traits, bool draws);
-  void bind(Pass& pass, const Batch& batch, bool draws);
+  void draw(const Pass& pass, const Draws& draws);
+  void warmPipelines(const Pass& pass);
+  void bind(const Pass& pass, const Batch& batch);
 
   GpuScene& scene_;
   EnvironmentLight& environment_;
+  TransparentLayers& layers_;
   ScenePipelines pipelines_;
   bool predicates_;
   AlbedoTable albedos_;
-  Backdrop backdrop_;
   BackgroundPass background_;
   const SurfaceProgram* program_ = nullptr;
   TargetDesc targets_;
-  bool cold_ = true;       // some batch may not have been drawn with this frame's pipelines
-  bool refracts_ = false;  // this frame has a backdrop
+  bool cold_ = true;  // some batch may not have been drawn with this frame's pipelines
 };
 
 }  // namespace tessera::render

@@ -16,7 +16,8 @@ tessera_shader(tessera_renderer skyStudio shading/background.hlsl ps pixel STUDI
 
 # Custom materials are compiled at run time, together with these sources.
 file(GLOB_RECURSE embedded RELATIVE "${tessera_SOURCE_DIR}" CONFIGURE_DEPENDS
-  "${tessera_SOURCE_DIR}/shaders/*" *.hlsli *.h shading/*.hlsl finish/meter.hlsl inspect/views.hlsl)
+  "${tessera_SOURCE_DIR}/shaders/*" "${tessera_SOURCE_DIR}/src/gpu/*.hlsli"
+  *.hlsli *.h shading/*.hlsl finish/meter.hlsl inspect/views.hlsl)
 list(TRANSFORM embedded PREPEND "${tessera_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 set(embedded_list "${tessera_BINARY_DIR}/generated/shaders/sources.inc")
 add_custom_command(OUTPUT "${embedded_list}"

@@ -24,30 +24,40 @@ Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
   return surface;
 }
 
-#if TRANSPARENT && TIER == 4
+#if TRANSPARENT && defined(TESSERA_SHOWS_THE_NEAREST)
 
-[earlydepthstencil] Blend main(Varyings input, bool frontFace : SV_IsFrontFace) {
+float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
   const LIGHTS lights = TRANSPARENT_LIGHTS(input);
   const Surface surface = finalSurface(input, lights, frontFace);
-  float4 colour = shaded(input, surface, lights);
-  // Glass is in no depth pass, which would have cut it out.
-  if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
-  Blend blend = {colour.rgb, 1, 0, 0, 0, 0};
-#ifdef TESSERA_SEES_THROUGH
-  [branch] if (has(featureTransmission) && !has(featureUnlit)) blend =
-      seeThrough(surface, input.position.xy, colour.rgb);
-#endif
-  blend.added *= colour.a;
-  blend.kept = lerp(1, blend.kept, colour.a);
-  return blend;
+  const float4 colour = shaded(input, surface, lights);
+  if (has(featureMask) ? surface.alpha < materialRow(input, rowEmissive).w : has(featureBlend) && surface.alpha <= 0)
+    discard;
+  return colour;
 }
 
 #elif TRANSPARENT
 
-[earlydepthstencil] float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
+[earlydepthstencil] void main(Varyings input, bool frontFace : SV_IsFrontFace TESSERA_COVERAGE_INPUT) {
+  const float3 plane = float3(input.position.z, ddx_fine(input.position.z), ddy_fine(input.position.z));
   const LIGHTS lights = TRANSPARENT_LIGHTS(input);
-  const float4 colour = shaded(input, finalSurface(input, lights, frontFace), lights);
-  return float4(colour.rgb, 1) * colour.a;
+  const Surface surface = finalSurface(input, lights, frontFace);
+  float4 colour = shaded(input, surface, lights);
+  TesseraLayer layer = (TesseraLayer)0;
+  layer.added = float4(colour.rgb, 1);
+#if TIER == 4
+  // Glass is in no depth pass, which would have cut it out.
+  if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
+#ifdef TESSERA_SEES_THROUGH
+  [branch] if (has(featureTransmission) && !has(featureUnlit)) layer =
+      seeThrough(surface, input.position.xy, colour.rgb);
+#endif
+#endif
+  layer.added *= colour.a;
+  layer.kept = lerp(1, layer.kept, colour.a);
+  layer.offset *= colour.a;
+  layer.blur *= colour.a;
+  layer.material = input.material / materialRows;
+  [branch] if (colour.a > 0) tesseraAddLayer(uint2(input.position.xy), plane, TESSERA_COVERAGE(input.position), layer);
 }
 
 #else

@@ -2,6 +2,10 @@
 //   float4 shaded(Varyings input, Surface surface, LIGHTS lights)   a colour that is not yet multiplied by its alpha
 // and ends with surface_main.hlsli.
 #include "scene_bindings.hlsli"
+#if TRANSPARENT
+#include "gpu/coverage.hlsli"
+#include "render/transparency/store.hlsli"
+#endif
 #include "tessera/light_grid.hlsli"
 #include "tessera/punctual_light.hlsli"
 // Each of these needs those before it.
@@ -13,6 +17,8 @@
 #include "reflectance.hlsli"
 #if TIER == 4
 #include "layers.hlsli"
+#endif
+#if TIER == 4 && TRANSPARENT
 #include "transmission.hlsli"
 #endif
 #ifdef CUSTOM

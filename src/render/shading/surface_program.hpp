@@ -29,6 +29,7 @@ struct SurfaceProgram {
   const char* file;                         ///< Under src/render. Custom materials are compiled with it.
   std::span<const ShaderVariant> variants;  ///< The cheapest first. A draw takes the first that can do all it needs.
   LeftRays leftRays;
+  bool showsTheNearest = false;  ///< Of the transparent surfaces, as if it were opaque.
 };
 
 /// shade.hlsl

@@ -1,3 +1,5 @@
-target_sources(tessera_renderer PRIVATE transparency/backdrop.cpp transparency/transparent_objects.cpp)
-tessera_shader(tessera_renderer backdrop transparency/backdrop.hlsl cs main MULTISAMPLED=0)
-tessera_shader(tessera_renderer backdropMultisampled transparency/backdrop.hlsl cs main MULTISAMPLED=1)
+target_sources(tessera_renderer PRIVATE transparency/transparent_layers.cpp transparency/transparent_objects.cpp)
+tessera_shader(tessera_renderer composite0 transparency/composite.hlsl cs main MULTISAMPLED=0)
+tessera_shader(tessera_renderer composite1 transparency/composite.hlsl cs main MULTISAMPLED=1)
+tessera_shader(tessera_renderer halveBackdrop transparency/refract.hlsl cs main HALVE=1)
+tessera_shader(tessera_renderer refractBackdrop transparency/refract.hlsl cs main HALVE=0)

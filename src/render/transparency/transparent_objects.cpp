@@ -1,7 +1,7 @@
 #include "render/transparency/transparent_objects.hpp"
 
 #include <algorithm>
-#include <glm/geometric.hpp>
+#include <glm/common.hpp>
 
 #include "render/common/frustum.hpp"
 
@@ -17,38 +17,50 @@ void TransparentObjects::follow(const Scene& scene) {
   });
   const Table<Object>& objects = scene.objects();
   const Changes changes = objects.changesSince(objectCursor_);
-  if (changes.everything) all_.clear();
+  if (changes.everything) slots_.clear();
+  bool changed = scene.meshes().changesSince(meshCursor_).any() || changes.everything;
   objects.forEach(changes, [&](std::uint32_t slot) {
     const Object& object = objects[slot];
     if (objects.alive(slot) && materials_[object.material.slot].transparent &&
         !scene.meshes()[object.mesh.slot].indices.empty()) {
-      all_.insert(slot);
+      slots_.insert(slot);
+      changed = true;
     } else {
-      all_.erase(slot);
+      changed = slots_.erase(slot) != 0 || changed;
     }
   });
+  if (!changed) return;
+  all_.clear();
+  for (const std::uint32_t slot : slots_) {
+    const Mesh& mesh = scene.meshes()[objects[slot].mesh.slot];
+    const std::size_t primitives = mesh.topology == Topology::triangles ? mesh.triangleCount() : mesh.indices.size();
+    all_.push_back({paddedBounds(scene, objects[slot]), static_cast<std::uint32_t>(primitives)});
+  }
 }
 
 void TransparentObjects::update(const Scene& scene, const FrameView& cullingView, const FrameView& view) {
+  // More seldom leave much of the picture free, and take time to measure.
+  constexpr std::size_t mostMeasured = 256;
   follow(scene);
   const Frustum frustum(cullingView);
-  sorted_.clear();
-  for (const std::uint32_t slot : all_) {
-    const Object& object = scene.objects()[slot];
-    if (!frustum.touches(scene, object)) continue;
-    const Bounds<double> box = scene.bounds(object);
-    const glm::dvec3 offset = (box.low + box.high) / 2.0 - cullingView.camera.position;
-    sorted_.push_back({static_cast<float>(glm::dot(glm::dvec3(cullingView.forward), offset)), slot, object.serial});
-  }
-  std::ranges::sort(sorted_, {}, [](const Sorted& item) { return std::pair(-item.distance, item.serial); });
-  slots_.clear();
   boxes_.clear();
-  for (const Sorted& item : sorted_) {
-    const Bounds<double> box = paddedBounds(scene, scene.objects()[item.slot]);
-    slots_.push_back(item.slot);
-    boxes_.push_back(
-        {plain(glm::vec3(box.low - view.camera.position)), plain(glm::vec3(box.high - view.camera.position))});
+  glm::uvec2 low(~0U);
+  glm::uvec2 high(0U);
+  double fragments = 0.0;
+  for (const auto& [bounds, primitives] : all_) {
+    if (!frustum.touches(bounds)) continue;
+    const Box& box = boxes_.emplace_back(plain(glm::vec3(bounds.low - view.camera.position)),
+                                         plain(glm::vec3(bounds.high - view.camera.position)));
+    const Viewport area = boxes_.size() <= mostMeasured ? rectangleOf(box, view) : view.passView.viewport;
+    low = glm::min(low, {area.x, area.y});
+    high = glm::max(high, {area.x + area.width, area.y + area.height});
+    // A triangle that is clipped becomes several, which can share a pixel.
+    fragments += 2.0 * primitives * area.width * area.height;
   }
+  footprint_ = {};
+  if (fragments != 0.0)
+    footprint_ = {{low.x, low.y, high.x - low.x, high.y - low.y},
+                  static_cast<std::uint64_t>(std::min(fragments, 1e18))};
 }
 
 }  // namespace tessera::render

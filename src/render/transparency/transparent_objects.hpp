@@ -1,5 +1,5 @@
-// The transparent objects in view, from back to front. They are the same in every occlusion mode, as the picture
-// depends on them. It is all on the CPU, so the watchdog can ask before anything is recorded.
+// Where the transparent objects in view are. That is the same in every occlusion mode, as the picture depends on it.
+// It is all on the CPU, so the watchdog can ask before anything is recorded.
 #pragma once
 
 #include <cstdint>
@@ -13,16 +13,20 @@
 
 namespace tessera::render {
 
+/// What transparent objects can cover at most.
+struct Footprint {
+  Viewport area;
+  std::uint64_t mostFragments = 0;
+};
+
 class TransparentObjects {
  public:
-  /// Keeps and sorts those that `cullingView` sees.
+  /// Keeps those that `cullingView` sees.
   void update(const Scene& scene, const FrameView& cullingView, const FrameView& view);
 
-  [[nodiscard]] std::span<const std::uint32_t> slots() const { return slots_; }
   /// Around each, in the eye space of `view`.
   [[nodiscard]] std::span<const Box> boxes() const { return boxes_; }
-  /// With few, each is bound and drawn alone, so that glass can be given a picture of the glass behind it.
-  [[nodiscard]] bool drawnAlone() const { return slots_.size() <= 16; }
+  [[nodiscard]] const Footprint& footprint() const { return footprint_; }
 
  private:
   struct KnownMaterial {
@@ -30,19 +34,18 @@ class TransparentObjects {
     bool transparent = false;
   };
 
-  struct Sorted {
-    float distance;
-    std::uint32_t slot;
-    std::uint64_t serial;
+  struct Placed {
+    Bounds<double> bounds;
+    std::uint32_t primitives;
   };
 
   void follow(const Scene& scene);
 
-  ChangeCursor materialCursor_, objectCursor_;
+  ChangeCursor materialCursor_, meshCursor_, objectCursor_;
   std::vector<KnownMaterial> materials_;
-  std::set<std::uint32_t> all_;
-  std::vector<Sorted> sorted_;
-  std::vector<std::uint32_t> slots_;
+  std::set<std::uint32_t> slots_;
+  std::vector<Placed> all_;  // one for each of those slots
+  Footprint footprint_;
   std::vector<Box> boxes_;
 };
 

@@ -30,11 +30,9 @@ ComputeCulling::ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpu
       pyramid_(device.get(), heaps.takeRange(DepthPyramid::descriptorCount)),
       triangles_(device.get(), heaps.takeRange(TriangleCuller::descriptorCount)) {}
 
-void ComputeCulling::begin(const Recording& frame, const OrderedObjects& transparent) {
+void ComputeCulling::begin(const Recording& frame) {
   followMeshes(frame.scene);
-  const bool changed = meshesChanged_ || orderRevision_ != order_.revision();
-  if (changed) followObjects(frame.scene);
-  if (changed || !std::ranges::equal(transparent.slots, transparentSlots_)) followTransparent(frame.scene, transparent);
+  if (meshesChanged_ || orderRevision_ != order_.revision()) followObjects(frame.scene);
   sizePool(frame.context.clock(), frame.scene.triangleCount());
   gpu::Resource& instances = gpuScene_.objects.instances();
   frame.context.transition(instances, gpu::shaderRead);
@@ -59,63 +57,55 @@ void ComputeCulling::followObjects(const Scene& scene) {
   if (behind > 1 || (behind == 1 && !changes.any()) || changes.everything) {
     changes = {.everything = true};
     opaque_.clear();
-    knownObjects_.clear();
-    knownBuckets_.clear();
+    transparent_.clear();
+    knownObjects_ = knownBuckets_ = {};
   }
-  const std::span<const DrawOrder::Bucket> buckets = order_.buckets();
-  const auto isOpaque = [&](std::uint32_t id) {
-    return id != DrawOrder::none && buckets[id].objects != 0 && !buckets[id].transparent;
-  };
-  knownObjects_.resize(scene.objects().slotCount());
-  knownBuckets_.resize(buckets.size());
-
   std::uint64_t parts = 0;
-  for (const DrawOrder::Bucket& bucket : buckets)
+  for (const DrawOrder::Bucket& bucket : order_.buckets())
     parts += std::uint64_t{bucket.objects} * (1 + bucket.triangles / mostTrianglesInPart);
   const bool resplit = std::exchange(splitsMeshes_, parts <= mostParts) != (parts <= mostParts);
   const bool all = changes.everything || order_.bucketsChanged() || resplit;
   // A mesh may be in several buckets, so none is split afresh until all of those are found.
+  stale_.clear();
+  for (const DrawOrder::Bucket& bucket : order_.buckets())
+    stale_.push_back(bucket.objects != 0 && (all || partsOfMesh_[bucket.mesh].empty()));
+  for (const bool transparent : {false, true}) follow(scene, transparent, changes);
+}
+
+void ComputeCulling::follow(const Scene& scene, bool transparent, const Changes& changes) {
+  IndirectCuller& culler = transparent ? transparent_ : opaque_;
+  std::vector<bool>& knownObjects = knownObjects_[transparent ? 1 : 0];
+  std::vector<bool>& knownBuckets = knownBuckets_[transparent ? 1 : 0];
+  const std::span<const DrawOrder::Bucket> buckets = order_.buckets();
+  const auto belongs = [&](std::uint32_t id) {
+    return id != DrawOrder::none && buckets[id].objects != 0 && buckets[id].transparent == transparent;
+  };
+  if (knownBuckets.empty() && order_.batches(transparent).empty()) return;
+  knownObjects.resize(scene.objects().slotCount());
+  knownBuckets.resize(buckets.size());
   for (std::uint32_t id = 0; id < buckets.size(); ++id) {
-    if (isOpaque(id) && (all || partsOfMesh_[buckets[id].mesh].empty())) knownBuckets_[id] = false;
-  }
-  for (std::uint32_t id = 0; id < buckets.size(); ++id) {
-    if (!isOpaque(id) || knownBuckets_[id]) continue;
-    describe(opaque_, id, scene, buckets[id], buckets[id].batchIndex, buckets[id].rank);
-    knownBuckets_[id] = true;
+    if (!belongs(id) || (knownBuckets[id] && !stale_[id])) continue;
+    describe(culler, id, scene);
+    knownBuckets[id] = true;
   }
   scene.objects().forEach(changes, [&](std::uint32_t slot) {
     const std::uint32_t id = order_.bucketIdOf(slot);
-    if (isOpaque(id)) {
-      opaque_.setObject(slot, id, scene.objects()[slot].serial);
-    } else if (knownObjects_[slot]) {
-      opaque_.removeObject(slot);
+    if (belongs(id)) {
+      culler.setObject(slot, id, scene.objects()[slot].serial);
+    } else if (knownObjects[slot]) {
+      culler.removeObject(slot);
     }
-    knownObjects_[slot] = isOpaque(id);
+    knownObjects[slot] = belongs(id);
   });
   for (std::uint32_t id = 0; id < buckets.size(); ++id) {
-    if (isOpaque(id) || !knownBuckets_[id]) continue;
-    opaque_.removeMesh(id);
-    knownBuckets_[id] = false;
+    if (belongs(id) || !knownBuckets[id]) continue;
+    culler.removeMesh(id);
+    knownBuckets[id] = false;
   }
 }
 
-// The order changes with the camera. Each run of one bucket is a mesh to the culler, and each run of one batch a batch.
-void ComputeCulling::followTransparent(const Scene& scene, const OrderedObjects& objects) {
-  transparentSlots_.assign(objects.slots.begin(), objects.slots.end());
-  transparentBatches_.clear();
-  transparent_.clear();
-  std::uint32_t id = 0;
-  forEachRun(objects.slots, order_, objects.sharing, [&](const ObjectRun& run) {
-    const auto [first, count] = run.objects;
-    if (run.rebinds) transparentBatches_.push_back(run.bucket.batch);
-    describe(transparent_, id, scene, run.bucket, static_cast<std::uint32_t>(transparentBatches_.size() - 1), first);
-    for (std::uint32_t i = first; i < first + count; ++i) transparent_.setObject(objects.slots[i], id, i);
-    ++id;
-  });
-}
-
-void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene,
-                              const DrawOrder::Bucket& bucket, std::uint32_t batch, std::uint32_t rank) {
+void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene) {
+  const DrawOrder::Bucket& bucket = order_.buckets()[id];
   const Mesh& mesh = scene.meshes()[bucket.mesh];
   const GpuMeshes::Placement& placement = gpuScene_.meshes[bucket.mesh];
   const MeshPart whole{
@@ -126,7 +116,7 @@ void ComputeCulling::describe(IndirectCuller& culler, std::uint32_t id, const Sc
   }
   if (parts.empty()) parts.push_back(whole);
 
-  IndirectMesh described{batch, rank, static_cast<std::int32_t>(placement.vertices.first), parts};
+  IndirectMesh described{bucket.batchIndex, bucket.rank, static_cast<std::int32_t>(placement.vertices.first), parts};
   if (mesh.topology != Topology::triangles) {
     described.primitives = mesh.topology == Topology::lines ? Primitives::lines : Primitives::points;
   } else if (parts.size() > 1 && !splitsMeshes_) {
@@ -173,9 +163,8 @@ void ComputeCulling::cullByDepth(const Recording& frame, bool retest) {
     buildPyramid(frame);
     visible_ = opaque_.cull(context.list(), context.clock(), view_, &pyramid_);
   }
-  if (!transparentSlots_.empty())
-    transparentVisible_ = transparent_.cull(context.list(), context.clock(), view_, &pyramid_);
-  if (retest || !transparentSlots_.empty()) frame.lap("cull_late");
+  if (anyTransparent()) transparentVisible_ = transparent_.cull(context.list(), context.clock(), view_, &pyramid_);
+  if (retest || anyTransparent()) frame.lap("cull_late");
   cullTriangles(frame, visible_, &pyramid_);
   cullTriangles(frame, transparentVisible_, &pyramid_);
 }
@@ -183,7 +172,7 @@ void ComputeCulling::cullByDepth(const Recording& frame, bool retest) {
 void ComputeCulling::cullByQueries(const Recording& frame, const QueryResults& results, ID3D12Resource* boxOfObject) {
   gpu::Context& context = frame.context;
   visible_ = opaque_.cullByQueries(context.list(), context.clock(), view_, results, boxOfObject);
-  if (!transparentSlots_.empty()) {
+  if (anyTransparent()) {
     transparentVisible_ = transparent_.cullByQueries(context.list(), context.clock(), view_, results, boxOfObject);
   }
   frame.lap("cull_late");
@@ -196,14 +185,14 @@ Draws ComputeCulling::opaque() const {
 }
 
 Draws ComputeCulling::transparent() const {
-  return drawsOf(transparentVisible_, transparentBatches_);
+  return drawsOf(transparentVisible_, order_.batches(true));
 }
 
 Draws ComputeCulling::listHidden(gpu::Context& context) {
   hidden_ = opaque_.listHidden(context.list(), context.clock());
-  if (!transparentSlots_.empty()) transparentHidden_ = transparent_.listHidden(context.list(), context.clock());
+  if (anyTransparent()) transparentHidden_ = transparent_.listHidden(context.list(), context.clock());
   Draws draws = drawsOf(hidden_, order_.batches(false));
-  std::ranges::move(drawsOf(transparentHidden_, transparentBatches_), std::back_inserter(draws));
+  std::ranges::move(drawsOf(transparentHidden_, order_.batches(true)), std::back_inserter(draws));
   return draws;
 }
 

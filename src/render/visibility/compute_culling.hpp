@@ -9,7 +9,6 @@
 #include "render/resident/draws.hpp"
 #include "render/resident/gpu_scene.hpp"
 #include "render/visibility/mode_choice.hpp"
-#include "render/visibility/runs.hpp"
 
 namespace tessera::render {
 
@@ -17,8 +16,8 @@ class ComputeCulling {
  public:
   ComputeCulling(const Device& device, Heaps& heaps, GpuScene& gpuScene);
 
-  /// Starts a frame. `transparent` are those in the frustum.
-  void begin(const Recording& frame, const OrderedObjects& transparent);
+  /// Starts a frame.
+  void begin(const Recording& frame);
 
   Draws cullEarly(const Recording& frame, bool hasHistory);
   Draws cullLate(const Recording& frame);
@@ -36,9 +35,9 @@ class ComputeCulling {
  private:
   void followMeshes(const Scene& scene);
   void followObjects(const Scene& scene);
-  void followTransparent(const Scene& scene, const OrderedObjects& objects);
-  void describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene, const DrawOrder::Bucket& bucket,
-                std::uint32_t batch, std::uint32_t rank);
+  void follow(const Scene& scene, bool transparent, const Changes& changes);
+  void describe(IndirectCuller& culler, std::uint32_t id, const Scene& scene);
+  [[nodiscard]] bool anyTransparent() const { return !order_.batches(true).empty(); }
   void sizePool(const FrameClock& clock, std::uint64_t triangles);
   void buildPyramid(const Recording& frame);
   void cullTriangles(const Recording& frame, const DrawList& draws, const DepthPyramid* pyramid);
@@ -55,9 +54,8 @@ class ComputeCulling {
   bool meshesChanged_ = false;
   bool splitsMeshes_ = true;
   std::uint64_t orderRevision_ = 0;
-  std::vector<bool> knownObjects_, knownBuckets_;
-  std::vector<std::uint32_t> transparentSlots_;
-  std::vector<Batch> transparentBatches_;
+  std::array<std::vector<bool>, 2> knownObjects_, knownBuckets_;  // to opaque_ and to transparent_
+  std::vector<bool> stale_;                                       // of the buckets
   std::uint64_t poolIndices_ = 0;
 
   CullView view_;

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace tessera::render {
+namespace {
+
+bool sharesBinding(const DrawOrder::Bucket& a, const DrawOrder::Bucket& b, Sharing sharing) {
+  if (sharing == Sharing::batch || a.masked || b.masked) return a.batch == b.batch;
+  return a.batch.topology == b.batch.topology && a.batch.mirrored == b.batch.mirrored && a.doubleSided == b.doubleSided;
+}
+
+}  // namespace
 
 DrawRuns::DrawRuns(ID3D12Device* device, const GpuScene& gpuScene)
     : gpuScene_(gpuScene), signature_(gpu::createCommandSignature(device, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED)) {}
@@ -16,15 +24,22 @@ void DrawRuns::clear() {
 
 Range DrawRuns::add(std::span<const std::uint32_t> slots, Sharing sharing) {
   const auto firstRun = static_cast<std::uint32_t>(runs_.size());
-  forEachRun(slots, gpuScene_.order, sharing, [&](const ObjectRun& run) {
-    if (run.rebinds) runs_.push_back({run.bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
-    const GpuMeshes::Placement& mesh = gpuScene_.meshes[run.bucket.mesh];
-    commands_.push_back({mesh.indices.count, run.objects.count, mesh.indices.first,
-                         static_cast<INT>(mesh.vertices.first), static_cast<UINT>(slots_.size() + run.objects.first)});
-    ++runs_.back().commands.count;
-    triangles_ += std::uint64_t{run.bucket.triangles} * run.objects.count;
-  });
-  slots_.insert(slots_.end(), slots.begin(), slots.end());
+  const DrawOrder::Bucket* previous = nullptr;
+  for (const std::uint32_t slot : slots) {
+    const DrawOrder::Bucket& bucket = gpuScene_.order.bucketOf(slot);
+    if (previous == nullptr || !sharesBinding(*previous, bucket, sharing)) {
+      runs_.push_back({bucket.batch, {static_cast<std::uint32_t>(commands_.size()), 0}});
+    }
+    if (std::exchange(previous, &bucket) != &bucket) {
+      const GpuMeshes::Placement& mesh = gpuScene_.meshes[bucket.mesh];
+      commands_.push_back({mesh.indices.count, 0, mesh.indices.first, static_cast<INT>(mesh.vertices.first),
+                           static_cast<UINT>(slots_.size())});
+      ++runs_.back().commands.count;
+    }
+    ++commands_.back().InstanceCount;
+    slots_.push_back(slot);
+    triangles_ += bucket.triangles;
+  }
   return {firstRun, static_cast<std::uint32_t>(runs_.size()) - firstRun};
 }
 

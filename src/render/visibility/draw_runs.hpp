@@ -7,9 +7,14 @@
 
 #include "render/resident/draws.hpp"
 #include "render/resident/gpu_scene.hpp"
-#include "render/visibility/runs.hpp"
 
 namespace tessera::render {
+
+/// Which neighbouring objects share a binding.
+enum class Sharing {
+  batch,
+  depthState,  ///< All that the depth pass draws alike.
+};
 
 class DrawRuns {
  public:

@@ -14,12 +14,12 @@ Visibility::Visibility(const Device& device, Heaps& heaps, GpuScene& gpuScene)
       choice_(device.adapter().kind),
       runs_(device.get(), gpuScene) {}
 
-void Visibility::update(const Recording& frame, const OrderedObjects& transparent) {
+void Visibility::update(const Recording& frame) {
   const Camera& camera = frame.cullingView.camera;
   const Occlusion before = now_.mode;
   now_ = {frame.context.clock().current, chooseMode(frame)};
   if (now_.mode == Occlusion::off) {
-    now_.counts = cullOnCpu(frame.scene, frame.cullingView, transparent);
+    now_.counts = cullOnCpu(frame.scene, frame.cullingView);
     if (frame.settings.occlusion == Occlusion::automatic) {
       now_.counts.screensHidden = mostScreensHidden(camera);
       if (!choice_.allowsOff(now_.counts)) now_.mode = Occlusion::indirect;
@@ -33,7 +33,7 @@ void Visibility::update(const Recording& frame, const OrderedObjects& transparen
 
   if (now_.mode == Occlusion::off) return runs_.upload(frame.context);
   if (!compute_) compute_.emplace(device_, heaps_, gpuScene_);
-  compute_->begin(frame, transparent);
+  compute_->begin(frame);
 }
 
 Occlusion Visibility::chooseMode(const Recording& frame) {
@@ -66,21 +66,23 @@ bool Visibility::continues(const Camera& camera) {
          std::abs(glm::dot(camera.orientation, before.orientation)) >= cosineOfHalfTheSharpestTurn;
 }
 
-DrawCounts Visibility::cullOnCpu(const Scene& scene, const FrameView& view, const OrderedObjects& transparent) {
+DrawCounts Visibility::cullOnCpu(const Scene& scene, const FrameView& view) {
   DrawOrder& order = gpuScene_.order;
   const Frustum frustum(view);
   opaqueSlots_.clear();
+  transparentSlots_.clear();
   tree_.update(scene);
   tree_.walk([&](const Bounds<double>& box) { return frustum.touches(box); },
              [&](const Bounds<double>& box) { return frustum.holds(box); },
              [&](std::uint32_t slot, std::uint32_t /*fork*/, bool held) {
-               if (order.bucketOf(slot).transparent) return;
-               if (held || frustum.touches(scene, scene.objects()[slot])) opaqueSlots_.push_back(slot);
+               if (!held && !frustum.touches(scene, scene.objects()[slot])) return;
+               (order.bucketOf(slot).transparent ? transparentSlots_ : opaqueSlots_).push_back(slot);
              });
   order.sort(opaqueSlots_);
+  order.sort(transparentSlots_);
   runs_.clear();
   opaqueRuns_ = runs_.add(opaqueSlots_, Sharing::batch);
-  transparentRuns_ = runs_.add(transparent.slots, transparent.sharing);
+  transparentRuns_ = runs_.add(transparentSlots_, Sharing::batch);
   const DrawCounts counts{runs_.objects(), runs_.objects(), runs_.triangles(), runs_.triangles()};
   depthRuns_ = runs_.add(depthOrder_.sort(opaqueSlots_, order, tree_, view), Sharing::depthState);
   return counts;

@@ -21,9 +21,8 @@ class Visibility {
  public:
   Visibility(const Device& device, Heaps& heaps, GpuScene& gpuScene);
 
-  /// After the GpuScene's own update. Chooses the mode, and does the CPU's share of culling. `transparent` are those
-  /// in the frustum.
-  void update(const Recording& frame, const OrderedObjects& transparent);
+  /// After the GpuScene's own update. Chooses the mode, and does the CPU's share of culling.
+  void update(const Recording& frame);
   /// For the depth pass before the occlusion test.
   Draws cullEarly(const Recording& frame);
   /// What that test finds visible and was not drawn early.
@@ -45,7 +44,7 @@ class Visibility {
 
   [[nodiscard]] Occlusion chooseMode(const Recording& frame);
   [[nodiscard]] bool continues(const Camera& camera);
-  DrawCounts cullOnCpu(const Scene& scene, const FrameView& view, const OrderedObjects& transparent);
+  DrawCounts cullOnCpu(const Scene& scene, const FrameView& view);
   [[nodiscard]] double mostScreensHidden(const Camera& camera) const;
   [[nodiscard]] Draws drawsOf(Range runs) const;
 
@@ -67,7 +66,7 @@ class Visibility {
   double cameraStepMetres_ = 0;
   TargetDesc targets_;
 
-  std::vector<std::uint32_t> opaqueSlots_;
+  std::vector<std::uint32_t> opaqueSlots_, transparentSlots_;
   Range depthRuns_, opaqueRuns_, transparentRuns_;
 };
 
