@@ -5,6 +5,7 @@
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/geometric.hpp>
+#include <numbers>
 #include <tessera/image_file.hpp>
 #include <tessera/material_shader.hpp>
 
@@ -54,6 +55,15 @@ std::vector<MaterialHandle> findMaterials(const Scene& scene, const std::string&
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   throw notFound(sceneName, "material", wanted, names);
+}
+
+/// About the vertical through `centre`.
+Camera turned(Camera camera, const glm::dvec3& centre, double radians) {
+  if (radians == 0.0) return camera;
+  const glm::dquat turn = glm::angleAxis(radians, glm::dvec3(0.0, 1.0, 0.0));
+  camera.position = centre + turn * (camera.position - centre);
+  camera.orientation = glm::quat(turn) * camera.orientation;
+  return camera;
 }
 
 }  // namespace
@@ -112,8 +122,12 @@ void Stage::forEachMoment(const std::function<void()>& visit) {
 
 float Stage::meter(Renderer& renderer) {
   std::optional<float> brightest;
+  const int turns = cameraOptions_.orbitRadiansPerSecond != 0.0 ? 4 : 1;
   forEachMoment([&] {
-    brightest = std::max(brightest, named([&] { return renderer.tryMeterExposure(scene(), camera(), settings_); }));
+    for (int turn = 0; turn < turns; ++turn) {
+      const Camera view = turned(camera(), target_, turn * std::numbers::pi / 2);
+      brightest = std::max(brightest, named([&] { return renderer.tryMeterExposure(scene(), view, settings_); }));
+    }
   });
   return brightest.value_or(0.0F);
 }
@@ -172,7 +186,7 @@ void Stage::fitCamera(const CameraOptions& wanted) {
     Framing framing;
     forEachMoment([&] { framing.include(scene()); });
     const float fov = wanted.yFovRadians.value_or(framingFovRadians);
-    ownCamera_ = orbits ? framing.orbitingCamera(pictureAspect(), fov) : framing.camera(pictureAspect(), fov);
+    ownCamera_ = orbits ? framing.orbitingCamera(aspectOf(settings_), fov) : framing.camera(aspectOf(settings_), fov);
     centre = framing.centre();
   }
 
@@ -200,17 +214,12 @@ void Stage::setTime(double seconds) {
 }
 
 Camera Stage::camera() const {
-  Camera camera = sceneCamera_ ? widenedFor(cameras()[*sceneCamera_].camera, pictureAspect()) : ownCamera_;
-  if (camera.projection == Projection::perspective) {
-    camera.yFovRadians = cameraOptions_.yFovRadians.value_or(camera.yFovRadians);
+  Camera camera = sceneCamera_ ? cameras()[*sceneCamera_].camera : ownCamera_;
+  if (camera.projection == Projection::perspective && cameraOptions_.yFovRadians) {
+    camera.yFovRadians = *cameraOptions_.yFovRadians;
+    camera.aspect = 0.0F;
   }
-  const double orbitRadians = cameraOptions_.orbitRadiansPerSecond * seconds_;
-  if (orbitRadians != 0.0) {
-    const glm::dquat turn = glm::angleAxis(orbitRadians, glm::dvec3(0.0, 1.0, 0.0));
-    camera.position = target_ + turn * (camera.position - target_);
-    camera.orientation = glm::quat(turn) * camera.orientation;
-  }
-  return camera;
+  return turned(camera, target_, cameraOptions_.orbitRadiansPerSecond * seconds_);
 }
 
 }  // namespace tessera::app

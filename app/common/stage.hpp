@@ -14,6 +14,10 @@
 
 namespace tessera::app {
 
+inline float aspectOf(const RenderSettings& settings) {
+  return static_cast<float>(settings.width) / static_cast<float>(settings.height);
+}
+
 class Stage {
  public:
   /// Loads what the options name, and stands at time 0 whatever their time is. The added lights are fitted
@@ -65,9 +69,6 @@ class Stage {
   Scene& editScene() { return model_ ? model_->scene() : city_->scene(); }
   /// Poses the scene at each of those moments for `visit`, and then as it was.
   void forEachMoment(const std::function<void()>& visit);
-  [[nodiscard]] float pictureAspect() const {
-    return static_cast<float>(settings_.width) / static_cast<float>(settings_.height);
-  }
   void fitCamera(const CameraOptions& wanted);
 
   std::string name_;

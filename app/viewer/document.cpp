@@ -161,7 +161,8 @@ void Document::setCamera(const app::CameraOptions& camera) {
 
 Pose Document::pose() const {
   const Camera camera = stage().camera();
-  if (stage().sceneCamera()) return Pose::closestTo(camera, stage().scene());
+  if (stage().sceneCamera())
+    return Pose::closestTo(widenedFor(camera, app::aspectOf(options.settings)), stage().scene());
   return {camera.position, stage().target(), camera.yFovRadians};
 }
 
@@ -180,8 +181,8 @@ void Document::setFieldOfView(float yFovRadians) {
 }
 
 void Document::frameAll() {
-  const float aspect = static_cast<float>(options.settings.width) / static_cast<float>(options.settings.height);
-  setPose(Pose::closestTo(frameScene(stage().scene(), aspect, pose().yFovRadians), stage().scene()));
+  setPose(Pose::closestTo(frameScene(stage().scene(), app::aspectOf(options.settings), pose().yFovRadians),
+                          stage().scene()));
 }
 
 double Document::durationSeconds() const {

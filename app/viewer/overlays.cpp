@@ -137,12 +137,12 @@ void drawLine(const Camera& camera, const ImVec2& picture, const glm::dvec3& fro
 void drawFrustum(const Desk& desk, const Viewport::Frozen& frozen) {
   const ImVec2 picture = pictureSize(desk);
   const auto corner = [&](int index, double depth) {
-    const double half = halfHeightAt(frozen.camera, depth);
+    const double half = halfHeightAt(widenedFor(frozen.camera, picture.x / picture.y), depth);
     const glm::dvec3 point(((index + 1) & 2) != 0 ? half : -half, (index & 2) != 0 ? half : -half, -depth);
     return frozen.camera.position +
            glm::dquat(frozen.camera.orientation) * (point * glm::dvec3(picture.x / picture.y, 1.0, 1.0));
   };
-  const Camera camera = desk.document.stage().camera();
+  const Camera camera = widenedFor(desk.document.stage().camera(), picture.x / picture.y);
   for (int index = 0; index < 4; ++index) {
     drawLine(camera, picture, corner(index, 0.0), corner(index, frozen.depthShown));
     for (const double depth : {0.0, frozen.depthShown})

@@ -61,7 +61,8 @@ struct RenderSettings {
   Background background = Background::environment;
   bool shadows = true;  ///< From every light. Off, nothing is built or traced for them.
   Show show = Show::lit;
-  /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame that shows something lit, then held.
+  /// Radiance is divided by 1.2 * 2^EV100. None: metered in the first frame, then held. If nothing is lit in that
+  /// frame, it is metered again when the lights, the environment or the number of objects change.
   std::optional<float> exposureEv100;
   ToneMap toneMap = ToneMap::neutral;
   /// If positive, lights with no range get the one at which they fall to this illuminance.

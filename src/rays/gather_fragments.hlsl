@@ -83,7 +83,7 @@ void fillPatch(uint2 corner, uint leader, float3 plane) {
   if (any(cell >= tesseraShadows.cellCount)) return;
   if (receivers[tesseraFragmentCounters + 2 * tesseraCellIndex(4 * cell)] == 0) return;
   [loop] for (place = 0; place < 16; ++place) cursors[place] = receivers[tesseraNewestFragmentWord(4 * cell) + place];
-  // Surfaces are mostly drawn from back to front, so that the newest fragments are the nearest.
+  // The pixels of a cell get their fragments in the order of the draws, so the newest are mostly of one surface.
   uint leader = 0;
   [loop] while (leader < 16) {
     float3 plane = 0;

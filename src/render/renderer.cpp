@@ -96,7 +96,12 @@ class Renderer::Frames {
   /// The EV100 to show a picture at.
   float exposureFor(const Scene& scene, const Camera& camera, const RenderSettings& settings) {
     if (settings.exposureEv100 || metered_ || settings.show != Show::lit) return knownExposure(settings);
-    return meter(scene, camera, settings).value_or(0.0F);
+    // Metering waits for the GPU, so a scene that stays dark must not have it in every frame.
+    const LightSources now{scene.lightEdits(), scene.objects().size(), settings.environment, settings.environmentImage};
+    if (darkAt_ == now) return 0.0F;
+    const std::optional<float> found = meter(scene, camera, settings);
+    darkAt_ = now;
+    return found.value_or(0.0F);
   }
 
   [[nodiscard]] float knownExposure(const RenderSettings& settings) const {
@@ -122,6 +127,14 @@ class Renderer::Frames {
   [[nodiscard]] const FrameStatistics& statistics() const { return latest_; }
 
  private:
+  struct LightSources {
+    std::uint64_t lightEdits = 0;
+    std::size_t objects = 0;
+    Environment environment{};
+    std::shared_ptr<const HdrImage> environmentImage;
+    bool operator==(const LightSources&) const = default;
+  };
+
   struct Readback {
     std::shared_ptr<gpu::TextureReadback> buffer = std::make_shared<gpu::TextureReadback>();
     std::uint64_t frame = 0;
@@ -224,6 +237,7 @@ class Renderer::Frames {
   std::vector<std::uint32_t> sampleCounts_;
   gpu::MemoryAccount memory_;
   std::optional<float> metered_;
+  std::optional<LightSources> darkAt_;
   std::optional<render::Frame> frame_;
   std::vector<Readback> readbacks_;
   std::deque<InFlight> inFlight_;

@@ -232,6 +232,24 @@ TEST(Exposure, APreviewGetsThatOfTheFinalPictureAndDarknessNone) {
             sharedRenderer().meterExposure(scene, camera, plainSettings(1920, 1080, 4)));
 }
 
+TEST(Exposure, ADarkSceneIsMeteredOnceAndAgainWhenALightComes) {
+  Scene scene = wall();
+  RenderSettings settings = under(nullptr);
+  settings.environment = Environment::none;
+  settings.exposureEv100.reset();
+  Renderer renderer(device());
+  const auto framesSoFar = [&] {
+    renderer.render(scene, facingTheQuad(), settings);
+    renderer.finish();
+    return renderer.statistics().frame;
+  };
+  const std::uint64_t first = framesSoFar();
+  EXPECT_EQ(framesSoFar(), first + 1);
+  scene.addLight(sun({0, 0, -1}, 50000.0F));
+  EXPECT_EQ(renderer.renderImage(scene, facingTheQuad(), settings).get().rgba,
+            Renderer(device()).renderImage(scene, facingTheQuad(), settings).get().rgba);
+}
+
 TEST(Exposure, ASmallLampDoesNotDarkenTheSceneAndAGlowingModelDoesNotBurnOut) {
   Scene scene = wall();
   scene.addLight(sun({0, 0, -1}));

@@ -176,5 +176,20 @@ TEST(Order, GlassPicksUpNothingInFrontOfItButBlursABlendedThingBehind) {
   }
 }
 
+TEST(Order, RoughGlassBehindAWindowPicksUpNothingBetweenThem) {
+  Scene scene = wall(flatColour({0, 0, 1, 1}), {0, 0, -4});
+  const MeshHandle mesh = scene.addMesh(quad());
+  for (const auto& [roughness, z] : {std::pair(0.1F, 4.0), std::pair(0.7F, 0.0)}) {
+    Material glass = dielectric(glm::vec3(1.0F), roughness);
+    glass.transmission = 1.0F;
+    scene.addObject(mesh, scene.addMaterial(glass), placed({0, 0, z}, glm::vec3(2.0F)));
+  }
+  scene.addObject(mesh, scene.addMaterial(flatColour({1, 0, 0, 1})), placed({0, 0, 2}, glm::vec3(0.25F)));
+  const HdrImage image = radiance(scene, facingTheQuad(), plainSettings(64, 64, 4));
+  std::size_t red = 0;
+  for (std::uint32_t i = 0; i < 64 * 64; ++i) red += colourAt(image, i % 64, i / 64).r > 0.0F ? 1 : 0;
+  EXPECT_EQ(red, 16U * 16);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -107,8 +107,8 @@ TEST(Rooms, ADollsHouseIsLitThroughTheWallsThatTheCameraLooksThrough) {
     return litShares(scene, camera, withShadows(9))[4 * 9 + 4];
   };
   const glm::dvec3 floor(0.1, -1, 0.2);
-  EXPECT_EQ(shareOfSun(dielectric(), lookAt({0.5, 6, 1}, floor)), 1.0F);
-  EXPECT_EQ(shareOfSun(dielectric(), orthographic({0.5, 6, 1}, floor, 2.0F, 20.0F)), 1.0F);
+  EXPECT_FLOAT_EQ(shareOfSun(dielectric(), lookAt({0.5, 6, 1}, floor)), 1.0F);
+  EXPECT_FLOAT_EQ(shareOfSun(dielectric(), orthographic({0.5, 6, 1}, floor, 2.0F, 20.0F)), 1.0F);
   EXPECT_EQ(shareOfSun(dielectric(), lookAt({0.5, 0.5, 0.5}, floor)), 0.0F);
   EXPECT_EQ(shareOfSun(dielectric(), orthographic({0.5, 0.5, 0.5}, floor, 0.2F, 20.0F)), 0.0F);
 }

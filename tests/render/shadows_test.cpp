@@ -129,7 +129,7 @@ glm::vec3 passing(const std::vector<Material>& stack, const Mesh& mesh = quad(),
 TEST(Shadows, ABlendedSurfacePassesWhatItsAlphaLeavesAndGlassItsTint) {
   const Material green = glass({0.2F, 0.9F, 0.5F}, 0.8F);
   EXPECT_EQ(passing({blended(1.0F)}), glm::vec3(0.0F));
-  EXPECT_EQ(passing({blended(0.0F)}), glm::vec3(1.0F));
+  EXPECT_TRUE(closeTo(passing({blended(0.0F)}), glm::dvec3(1.0), 1e-6));
   EXPECT_TRUE(closeTo(passing({blended(0.9F)}), glm::dvec3(0.1)));
   EXPECT_TRUE(closeTo(passing({green}), {0.16, 0.72, 0.4}));
   EXPECT_TRUE(closeTo(passing({blended(0.5F), green, blended(0.2F)}), 0.4 * glm::dvec3(0.16, 0.72, 0.4)));

@@ -45,11 +45,11 @@ bool isInAGradient(uint2 pixel) {
   const int reach = 8;
   const float3 own = LOAD_COLOUR(pixel, 0).rgb;
   bool found = false;
-  [unroll] for (int i = 0; i < 4; ++i) {
-    const int2 other =
-        clamp(int2(pixel) + (i < 2 ? int2(reach, 0) : int2(0, reach)) * (i % 2 * 2 - 1), 0, int2(finish.size) - 1);
-    const float3 gap = abs(LOAD_COLOUR(other, 0).rgb - own);
-    found = found || (any(gap > 0) && all(gap <= 0.125 * (own.r + own.g + own.b)));
+  [unroll] for (int axis = 0; axis < 2; ++axis) {
+    const int2 stride = axis == 0 ? int2(reach, 0) : int2(0, reach);
+    const float3 before = own - LOAD_COLOUR(max(int2(pixel) - stride, 0), 0).rgb;
+    const float3 after = LOAD_COLOUR(min(int2(pixel) + stride, int2(finish.size) - 1), 0).rgb - own;
+    found = found || (any(before * after > 0) && all(max(abs(before), abs(after)) <= 0.125 * (own.r + own.g + own.b)));
   }
   return found;
 }

@@ -26,8 +26,9 @@ void main(Varyings input, bool frontFace : SV_IsFrontFace, out uint coverage : S
   uint layer = (asuint(input.position.z) >> 15) * 0x9E3779B9u;
   layer = (layer ^ layer >> 15) * 0x85EBCA6Bu;
   const float noise = 0.002 + 0.996 * tesseraNoise(uint2(input.position.xy), layer);
-  const uint first = (1u << samplesCovered(input, alpha, 0, noise)) - 1;
-  const uint turned = first << (tesseraDistanceOfMask(input) > 0 ? layer >> 29 : 0) % frame.samples;
+  const float far = tesseraDistanceOfMask(input);
+  const uint first = (1u << samplesCovered(input, alpha, 0, far, noise)) - 1;
+  const uint turned = first << (far > 0 ? layer >> 29 & (frame.samples - 1) : 0);
   coverage = (turned | turned >> frame.samples) & ((1u << frame.samples) - 1);
   if (coverage == 0) discard;
 }

@@ -60,10 +60,11 @@ float4 baseColourOf(Varyings input) {
   return colour;
 }
 
-// From 0 where the base colour's texels come from its first mip, to 1 where none does.
+// From 0 where the base colour's first mip has a part in a pixel, to 1 where it has none. A custom shader's alpha
+// need not be the texture's, so it is never read as coverage.
 float tesseraDistanceOfMask(Varyings input) {
   float far = 0;
-#if TIER >= 2
+#if TIER >= 2 && !defined(CUSTOM)
   [branch] if (has(featureCoverageMips)) {
     float2 size;
     baseColourTexture.GetDimensions(size.x, size.y);
@@ -72,7 +73,7 @@ float tesseraDistanceOfMask(Varyings input) {
     const float2 down = ddy(texel);
     const float longer = sqrt(max(max(dot(right, right), dot(down, down)), 1e-12));
     // An anisotropic filter goes by the shorter side of the pixel's footprint, with at most 8 taps.
-    far = saturate(log2(max(abs(right.x * down.y - right.y * down.x) / longer, longer / 8)));
+    far = saturate(2 * log2(max(abs(right.x * down.y - right.y * down.x) / longer, longer / 8)) - 1.8);
   }
 #endif
   return far;
@@ -80,7 +81,7 @@ float tesseraDistanceOfMask(Varyings input) {
 
 // How many samples a masked surface covers. Nearby, alpha is sharpened so that the edge fades over one pixel,
 // centred on the cutoff. Far away it is the texture's coverage, which `noise` rounds up or down.
-uint samplesCovered(Varyings input, float alpha, float widerByPixels, float noise) {
+uint samplesCovered(Varyings input, float alpha, float widerByPixels, float distance, float noise) {
   const float cutoff = materialRow(input, rowEmissive).w;
   float factor = materialRow(input, rowBaseColour).a;
   float change = fwidth(alpha);
@@ -92,6 +93,6 @@ uint samplesCovered(Varyings input, float alpha, float widerByPixels, float nois
 #endif
   const bool fades = frame.samples > 1 && change > 0;
   const float nearby = fades ? saturate((alpha - cutoff) / change + 0.5 + widerByPixels) : alpha >= cutoff ? 1 : 0;
-  const float far = tesseraDistanceOfMask(input) * (factor >= cutoff ? 1 : 0);
+  const float far = factor >= cutoff ? distance : 0;
   return uint(lerp(nearby, saturate(alpha / max(factor, 1e-9)), far) * frame.samples + lerp(0.5, noise, far));
 }

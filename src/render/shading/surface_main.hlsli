@@ -3,7 +3,7 @@
 
 // A highlight that is smaller than a pixel would sparkle, so it is widened by how much the normal varies within one
 // (Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019).
-float tesseraWidened(float roughness, float3 normal, float variance) {
+float tesseraWidenedRoughness(float roughness, float3 normal, float variance) {
   const float3 right = ddx(normal);
   const float3 down = ddy(normal);
   const float alpha = roughness * roughness;
@@ -11,15 +11,19 @@ float tesseraWidened(float roughness, float3 normal, float variance) {
   return sqrt(sqrt(saturate(alpha * alpha + added)));
 }
 
-Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
+Surface tesseraSurfaceAt(Varyings input, LIGHTS lights, bool frontFace) {
   Surface surface = surfaceAt(input, lights.depth, frontFace);
 #ifdef CUSTOM
   customize(surface, input);
 #endif
-  surface.roughness = tesseraWidened(surface.roughness, surface.normal, surface.normalVariance);
+  return surface;
+}
+
+Surface tesseraWidened(Surface surface) {
+  surface.roughness = tesseraWidenedRoughness(surface.roughness, surface.normal, surface.normalVariance);
 #if TIER == 4
   surface.clearcoatRoughness =
-      tesseraWidened(surface.clearcoatRoughness, surface.clearcoatNormal, surface.clearcoatNormalVariance);
+      tesseraWidenedRoughness(surface.clearcoatRoughness, surface.clearcoatNormal, surface.clearcoatNormalVariance);
 #endif
   return surface;
 }
@@ -28,8 +32,8 @@ Surface finalSurface(Varyings input, LIGHTS lights, bool frontFace) {
 
 float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
   const LIGHTS lights = TRANSPARENT_LIGHTS(input);
-  const Surface surface = finalSurface(input, lights, frontFace);
-  const float4 colour = shaded(input, surface, lights);
+  const Surface surface = tesseraSurfaceAt(input, lights, frontFace);
+  const float4 colour = shaded(input, tesseraWidened(surface), lights);
   if (has(featureMask) ? surface.alpha < materialRow(input, rowEmissive).w : has(featureBlend) && surface.alpha <= 0)
     discard;
   return colour;
@@ -40,8 +44,8 @@ float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
 [earlydepthstencil] void main(Varyings input, bool frontFace : SV_IsFrontFace TESSERA_COVERAGE_INPUT) {
   const float3 plane = float3(input.position.z, ddx_fine(input.position.z), ddy_fine(input.position.z));
   const LIGHTS lights = TRANSPARENT_LIGHTS(input);
-  const Surface surface = finalSurface(input, lights, frontFace);
-  float4 colour = shaded(input, surface, lights);
+  const Surface surface = tesseraSurfaceAt(input, lights, frontFace);
+  float4 colour = shaded(input, tesseraWidened(surface), lights);
   TesseraLayer layer = (TesseraLayer)0;
   layer.added = float4(colour.rgb, 1);
 #if TIER == 4
@@ -63,7 +67,7 @@ float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
 #else
 
 float4 tesseraOpaqueColour(Varyings input, LIGHTS lights, bool frontFace) {
-  const Surface surface = finalSurface(input, lights, frontFace);
+  const Surface surface = tesseraWidened(tesseraSurfaceAt(input, lights, frontFace));
   // The depth pass cut the holes, but a decal's are at the very depth of the wall that shows through them.
   // Lenient, so that no sample with depth goes without colour: for rounding, and more for a custom shader, whose
   // alpha may come from a centroid.
@@ -73,7 +77,8 @@ float4 tesseraOpaqueColour(Varyings input, LIGHTS lights, bool frontFace) {
 #else
     const float widerByPixels = 0;
 #endif
-    if (samplesCovered(input, surface.alpha + (surface.alpha > 0 ? 1e-3 : 0), widerByPixels, 0.999) == 0) discard;
+    const float alpha = surface.alpha + (surface.alpha > 0 ? 1e-3 : 0);
+    if (samplesCovered(input, alpha, widerByPixels, tesseraDistanceOfMask(input), 0.999) == 0) discard;
   }
   const float4 colour = shaded(input, surface, lights);
   return float4(colour.rgb, 1) * colour.a;

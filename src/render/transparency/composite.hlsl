@@ -1,5 +1,5 @@
-// Lays each sample's transparent fragments over its opaque colour, in their order at that sample. What the nearest
-// glass takes from other pixels is left as a weight, for refract.hlsl to fill.
+// Lays each sample's transparent fragments over its opaque colour, in their order at that sample. What glass
+// takes from other pixels is left as a weight, for refract.hlsl to fill.
 #include "fragment.hlsli"
 
 ConstantBuffer<TesseraLayerConstants> layers : register(b0);
@@ -20,32 +20,53 @@ RWTexture2D<uint4> backdrop : register(u2);  // see refract.hlsl
 RWTexture2D<float4> glass : register(u3);    // the offset, the blur in pixels, and the depth or 0
 
 static const uint sortedAtOnce = 16;
+// Each round walks the whole list, so without an end thousands of layers would hang the GPU.
+static const uint mostRounds = 4;
 
-// Layers from front to back: those up to the nearest glass, and those behind it.
+// Layers from front to back: those up to the glass that disturbs the view most, and those behind it.
 struct Stack {
   float4 frontAdded;
   float4 frontKept;
   float4 added;
   float4 kept;
-  float4 glass;  // with the blur squared
-  float nearest;
-  bool even;  // every sample has these very layers, in this order
+  float4 glass;   // with the blur squared
+  float nearest;  // of what lies behind the glass
+  bool even;      // every sample has these very layers, in this order
 };
+
+// By how many pixels.
+float disturbanceOf(float3 lens) {
+  return length(lens.xy) + sqrt(lens.z) * tesseraBlurInHeights * float(layers.size.y);
+}
 
 void push(inout Stack stack, TesseraLayer layer, float depth) {
   stack.added += stack.kept * layer.added;
   stack.kept *= float4(layer.kept, dot(layer.kept, float3(0.2126, 0.7152, 0.0722)));
-  stack.nearest = max(stack.nearest, depth);
-  [branch] if (layer.blur > 0 || any(layer.offset != 0)) {
-    stack.glass.xyz += float3(layer.offset, layer.blur * layer.blur);
-    [branch] if (stack.glass.w == 0) {
+  const float3 lens = float3(layer.offset, layer.blur * layer.blur);
+  [branch] if (any(lens != 0)) {
+    [branch] if (disturbanceOf(lens) > 1.5 * disturbanceOf(stack.glass.xyz)) {
       stack.glass.w = depth;
-      stack.frontAdded = stack.added;
-      stack.frontKept = stack.kept;
+      stack.frontAdded += stack.frontKept * stack.added;
+      stack.frontKept *= stack.kept;
       stack.added = 0;
       stack.kept = 1;
+      stack.nearest = 0;
     }
+    stack.glass.xyz += lens;
   }
+  else {
+    stack.nearest = max(stack.nearest, depth);
+  }
+}
+
+// As one layer of their mean colour.
+TesseraLayer meanOf(TesseraLayerSum deep, float peak) {
+  const float4 sum = float4(deep.added) / tesseraSumUnit;
+  TesseraLayer layer = (TesseraLayer)0;
+  layer.kept = exp2(-float3(deep.halvings) / tesseraHalvingUnit);
+  const float alpha = 1 - dot(layer.kept, float3(0.2126, 0.7152, 0.0722));
+  layer.added = float4(sum.rgb * peak * (sum.a > alpha ? alpha / sum.a : 1), max(alpha, 0));
+  return layer;
 }
 
 uint contentOf(uint fragment) {
@@ -76,6 +97,38 @@ float slackOf(uint4 first) {
   return 0.04 * reachOf(first) + 2e-6 * abs(asfloat(first.x));
 }
 
+uint2 keyAt(uint index, uint4 first, uint fragment) {
+  const float depth = asfloat(first.x) + dot(tesseraSlopesIn(first), layers.sampleOffsets[index].xy);
+  return uint2(asuint(max(depth, 1e-30)), fragment);
+}
+
+// The depth test has passed a fragment for one sample at least.
+bool showsAt(uint index, uint4 first, uint2 key, float opaque) {
+  return !MULTISAMPLED || ((first.z >> (24 + index) & 1) != 0 && asfloat(key.x) + slackOf(first) >= opaque);
+}
+
+// All that lies behind `latest`. The first walk finds the peak.
+TesseraLayer layerBehind(uint2 latest, uint head, uint index, float opaque) {
+  TesseraLayerSum sum = (TesseraLayerSum)0;
+  float peak = 0;
+  [loop] for (uint walk = 0; walk < 2; ++walk) {
+    sum = (TesseraLayerSum)0;
+    [loop] for (uint fragment = head; fragment != 0;) {
+      const uint4 first = fragments[2 * fragment];
+      const uint2 key = keyAt(index, first, fragment);
+      [branch] if (showsAt(index, first, key, opaque) && isInFront(latest, key)) {
+        const TesseraLayer layer = tesseraLayerIn(first, fragments[2 * fragment + 1]);
+        peak = max(max(peak, layer.added.r), max(layer.added.g, layer.added.b));
+        const TesseraLayerSum term = tesseraTermOf(layer, 1, peak);
+        sum.added += term.added;
+        sum.halvings += term.halvings;
+      }
+      fragment = first.z & 0xFFFFFF;
+    }
+  }
+  return meanOf(sum, peak);
+}
+
 // `opaque` is the sample's depth, and the nearest of the pixel's.
 Stack stackOf(uint head, uint index, float2 opaque) {
   Stack stack = (Stack)0;
@@ -87,18 +140,16 @@ Stack stackOf(uint head, uint index, float2 opaque) {
   uint2 latest = uint2(0xFFFFFFFFu, 0);
   float2 heldDepths = 0;  // at the sample, and the farthest in the pixel
   uint2 keys[sortedAtOnce];
-  [loop] for (bool more = head != 0; more;) {
+  bool more = head != 0;
+  [loop] for (uint turn = 0; more && turn < mostRounds; ++turn) {
     uint count = 0;
     uint found = 0;
     [loop] for (uint fragment = head; fragment != 0;) {
       const uint4 first = fragments[2 * fragment];
-      const float depth = asfloat(first.x) + dot(tesseraSlopesIn(first), layers.sampleOffsets[index].xy);
-      const uint2 key = uint2(asuint(max(depth, 1e-30)), fragment);
+      const uint2 key = keyAt(index, first, fragment);
       stack.even =
           stack.even && first.z >> 24 == (1u << layers.samples) - 1 && asfloat(first.x) - reachOf(first) >= opaque.y;
-      // The depth test has passed it for one sample at least.
-      const bool shows = !MULTISAMPLED || ((first.z >> (24 + index) & 1) != 0 && depth + slackOf(first) >= opaque.x);
-      [branch] if (shows && isInFront(latest, key)) {
+      [branch] if (showsAt(index, first, key, opaque.x) && isInFront(latest, key)) {
         uint at = count;
         [loop] for (; at > 0; --at) {
           const uint2 other = keys[at - 1];
@@ -132,22 +183,20 @@ Stack stackOf(uint head, uint index, float2 opaque) {
     more = found > count && !opaqueByNow;
   }
   push(stack, held, heldDepths.x);
+  [branch] if (more) {
+    push(stack, layerBehind(latest, head, index, opaque.x), 0);
+    stack.even = false;
+  }
   return stack;
 }
 
-// The fragments behind those that a band stored, as one layer of their mean colour.
+// The fragments behind those that a band stored.
 TesseraLayer deepLayerAt(uint first) {
-  float4 sum = 0;
-  float3 halvings = 0;
+  TesseraLayerSum sum;
   uint i;
-  [unroll] for (i = 0; i < 4; ++i) sum[i] = float(words[first + tesseraSumWords + i]) / tesseraSumUnit;
-  [unroll] for (i = 0; i < 3; ++i) halvings[i] = float(words[first + tesseraHalvingWords + i]) / tesseraHalvingUnit;
-  TesseraLayer layer = (TesseraLayer)0;
-  layer.kept = exp2(-halvings);
-  const float alpha = 1 - dot(layer.kept, float3(0.2126, 0.7152, 0.0722));
-  layer.added =
-      float4(sum.rgb * asfloat(words[first + tesseraPeakWord]) * (sum.a > alpha ? alpha / sum.a : 1), max(alpha, 0));
-  return layer;
+  [unroll] for (i = 0; i < 4; ++i) sum.added[i] = words[first + tesseraSumWords + i];
+  [unroll] for (i = 0; i < 3; ++i) sum.halvings[i] = words[first + tesseraHalvingWords + i];
+  return meanOf(sum, asfloat(words[first + tesseraPeakWord]));
 }
 
 [numthreads(8, 8, 1)] void main(uint2 thread : SV_DispatchThreadID) {
@@ -168,7 +217,7 @@ TesseraLayer deepLayerAt(uint first) {
   Stack stack = (Stack)0;
   float4 meanBehind = 0;
   float4 nearestGlass = 0;
-  float nearestInTheOpen = 0;
+  float nearestBehind = 0;
   [loop] for (index = 0; index < layers.samples; ++index) {
     const float opaque = LOAD(depthBuffer, pixel, index);
     [branch] if (!stack.even) {
@@ -185,11 +234,10 @@ TesseraLayer deepLayerAt(uint first) {
     [branch] if (layers.refracts != 0) weights[uint3(pixel, index)] = disturbed * stack.frontKept;
     meanBehind += behind / float(layers.samples);
     nearestGlass = stack.glass.w > nearestGlass.w ? stack.glass : nearestGlass;
-    nearestInTheOpen = max(nearestInTheOpen, stack.glass.w == 0 ? max(stack.nearest, opaque) : 0);
+    nearestBehind = max(nearestBehind, max(stack.nearest, opaque));
   }
   [branch] if (layers.refracts != 0) {
-    backdrop[pixel] =
-        uint4(tesseraPackColour(meanBehind.rgb), asuint(saturate(meanBehind.a)), asuint(nearestInTheOpen));
+    backdrop[pixel] = uint4(tesseraPackColour(meanBehind.rgb), asuint(saturate(meanBehind.a)), asuint(nearestBehind));
     glass[pixel] = nearestGlass;
   }
 }

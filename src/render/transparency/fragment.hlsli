@@ -51,3 +51,16 @@ TesseraLayer tesseraLayerIn(uint4 first, uint4 second) {
   layer.material = second.w >> 20;
   return layer;
 }
+
+// Layers too deep to sort are summed in integers, which add up alike in any order.
+struct TesseraLayerSum {
+  uint4 added;     // as shares of `peak`, the brightest channel of any of them
+  uint3 halvings;  // of what is kept
+};
+
+TesseraLayerSum tesseraTermOf(TesseraLayer layer, float share, float peak) {
+  TesseraLayerSum term;
+  term.added = uint4(float4(layer.added.rgb / max(peak, 1e-30), layer.added.a) * share * tesseraSumUnit + 0.5);
+  term.halvings = uint3(-log2(clamp(lerp(1, layer.kept, share), 1e-6, 1)) * tesseraHalvingUnit + 0.5);
+  return term;
+}

@@ -21,7 +21,7 @@ static const uint tesseraSumWords = tesseraRanks + 1;      // four of what is ad
 static const uint tesseraHalvingWords = tesseraRanks + 5;  // three of what is kept
 static const uint tesseraBandWords = tesseraRanks + 8;
 static const float tesseraSumUnit = 16384;
-static const float tesseraHalvingUnit = 1024;
+static const float tesseraHalvingUnit = 4096;
 
 struct TesseraLayerConstants {
   uint2 corner;  // of the pixels that have lists

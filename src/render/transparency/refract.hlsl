@@ -1,6 +1,6 @@
 // What shows through glass that bends or blurs the view. It comes from the backdrop: the picture without each pixel's
-// nearest glass and what lies before that. A texel has a packed colour, an alpha, and the depth of the nearest thing
-// in it that no glass covers.
+// most disturbing glass and what lies before that. A texel has a packed colour, an alpha, and the depth of the nearest
+// thing in it.
 #include "fragment.hlsli"
 
 ConstantBuffer<TesseraLayerConstants> layers : register(b0);
@@ -44,7 +44,7 @@ float gather(uint mip, float2 centre, float radius, float depth, out float4 mean
     [loop] for (int x = low.x; x <= high.x; ++x) {
       const uint4 texel = backdrop.Load(int3(clamp(int2(x, y), 0, last), mip));
       const float2 tent = saturate(1 - abs(float2(x, y) - centre) / radius);
-      const float weight = asfloat(texel.w) <= depth ? tent.x * tent.y : 0;
+      const float weight = asfloat(texel.w) < depth ? tent.x * tent.y : 0;
       sum += weight * colourIn(texel);
       totals += float2(weight, tent.x * tent.y);
     }

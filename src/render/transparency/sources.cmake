@@ -3,3 +3,4 @@ tessera_shader(tessera_renderer composite0 transparency/composite.hlsl cs main M
 tessera_shader(tessera_renderer composite1 transparency/composite.hlsl cs main MULTISAMPLED=1)
 tessera_shader(tessera_renderer halveBackdrop transparency/refract.hlsl cs main HALVE=1)
 tessera_shader(tessera_renderer refractBackdrop transparency/refract.hlsl cs main HALVE=0)
+tessera_shader(tessera_renderer layersPredicate transparency/predicate.hlsl cs main)

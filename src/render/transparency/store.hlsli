@@ -15,14 +15,11 @@ void tesseraRankLayer(uint first, uint key, float3 added) {
   }
 }
 
-// In integers, which add up alike in any order.
 void tesseraSumLayer(uint first, TesseraLayer layer, float share) {
-  const float peak = max(asfloat(tesseraLayerWords[first + tesseraPeakWord]), 1e-30);
-  const uint4 added = uint4(float4(layer.added.rgb / peak, layer.added.a) * share * tesseraSumUnit + 0.5);
-  const uint3 halvings = uint3(-log2(clamp(lerp(1, layer.kept, share), 1e-6, 1)) * tesseraHalvingUnit + 0.5);
+  const TesseraLayerSum term = tesseraTermOf(layer, share, asfloat(tesseraLayerWords[first + tesseraPeakWord]));
   uint i;
-  [unroll] for (i = 0; i < 4; ++i) InterlockedAdd(tesseraLayerWords[first + tesseraSumWords + i], added[i]);
-  [unroll] for (i = 0; i < 3; ++i) InterlockedAdd(tesseraLayerWords[first + tesseraHalvingWords + i], halvings[i]);
+  [unroll] for (i = 0; i < 4; ++i) InterlockedAdd(tesseraLayerWords[first + tesseraSumWords + i], term.added[i]);
+  [unroll] for (i = 0; i < 3; ++i) InterlockedAdd(tesseraLayerWords[first + tesseraHalvingWords + i], term.halvings[i]);
 }
 
 // `plane` is the depth at the pixel's centre, and its slopes.

@@ -9,6 +9,7 @@
 #include "shaders/composite0.hpp"
 #include "shaders/composite1.hpp"
 #include "shaders/halveBackdrop.hpp"
+#include "shaders/layersPredicate.hpp"
 #include "shaders/refractBackdrop.hpp"
 
 namespace tessera::render {
@@ -103,7 +104,8 @@ LayerTarget TransparentLayers::target(gpu::Context& context) {
 
 Predicate TransparentLayers::ranOut(gpu::Context& context) {
   context.reserve(ranOut_, 8, "whether the transparent fragments fit");
-  context.copy(ranOut_, 0, words_, 4 * hlsl::tesseraRanOutWord, 8);
+  if (!predicate_) predicate_.emplace(context.device(), shaders::layersPredicate, 1, 1, "whether the fragments fit");
+  context.dispatch(*predicate_, context.constants(constants_), {gpu::uints(words_)}, {gpu::uints(ranOut_)}, {1});
   context.transition(ranOut_, D3D12_RESOURCE_STATE_PREDICATION);
   return {ranOut_.get(), 0};
 }

@@ -57,7 +57,7 @@ class TransparentLayers {
 
   std::uint32_t poolEntries_;
   std::array<std::optional<gpu::Kernel>, 2> compositeKernels_;
-  std::optional<gpu::Kernel> halve_, refract_;
+  std::optional<gpu::Kernel> predicate_, halve_, refract_;
   hlsl::TesseraLayerConstants constants_{};
   std::vector<Viewport> bands_;
   TargetDesc targets_;
