@@ -306,7 +306,7 @@ TEST_F(Command, ARefusalNamesTheOptionThatLiftsIt) {
 TEST_F(Command, ExposureSuitsAShotThatStartsEmpty) {
   // The cube moves into the view of this narrow camera, under a sun of 1,000 lux.
   writeCube("late.gltf", 1.0,
-            R"(,{"camera": 0, "translation": [1.55, 0, 9]},{"extensions": {"KHR_lights_punctual": {"light": 0}}})",
+            R"(,{"camera": 0, "translation": [1.8, 0, 9]},{"extensions": {"KHR_lights_punctual": {"light": 0}}})",
             R"(, "cameras": [{"type": "perspective", "perspective": {"yfov": 0.05, "znear": 1, "aspectRatio": 2}}],
                "extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 1000}]}})");
   succeed("render late.gltf --size 16 --time 1 -o late.png");

@@ -44,8 +44,9 @@ float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
 [earlydepthstencil] void main(Varyings input, bool frontFace : SV_IsFrontFace TESSERA_COVERAGE_INPUT) {
   const float3 plane = float3(input.position.z, ddx_fine(input.position.z), ddy_fine(input.position.z));
   const LIGHTS lights = TRANSPARENT_LIGHTS(input);
-  const Surface surface = tesseraSurfaceAt(input, lights, frontFace);
-  float4 colour = shaded(input, tesseraWidened(surface), lights);
+  const Surface plain = tesseraSurfaceAt(input, lights, frontFace);
+  const Surface surface = tesseraWidened(plain);
+  float4 colour = shaded(input, surface, lights);
   TesseraLayer layer = (TesseraLayer)0;
   layer.added = float4(colour.rgb, 1);
 #if TIER == 4
@@ -53,7 +54,7 @@ float4 main(Varyings input, bool frontFace : SV_IsFrontFace) : SV_Target {
   if (has(featureMask) && surface.alpha < materialRow(input, rowEmissive).w) colour.a = 0;
 #ifdef TESSERA_SEES_THROUGH
   [branch] if (has(featureTransmission) && !has(featureUnlit)) layer =
-      seeThrough(surface, input.position.xy, colour.rgb);
+      seeThrough(surface, plain.roughness, input.position.xy, colour.rgb);
 #endif
 #endif
   layer.added *= colour.a;

@@ -14,8 +14,9 @@ float2 exitPixelOf(Surface surface) {
   return (exit.xy / max(exit.w, 1e-20) * float2(0.5, -0.5) + 0.5) * frame.size;
 }
 
-// `own` is the light that the surface itself sends to the viewer.
-TesseraLayer seeThrough(Surface surface, float2 pixel, float3 own) {
+// `own` is the light that the surface itself sends to the viewer. The surface's roughness is widened for its
+// highlights, but a curve blurs nothing, so the blur goes by `plainRoughness`.
+TesseraLayer seeThrough(Surface surface, float plainRoughness, float2 pixel, float3 own) {
   TesseraLayer layer = (TesseraLayer)0;
   layer.kept = transmittanceOf(surface);
   // Against a transparent background, a highlight needs enough alpha to be seen.
@@ -23,6 +24,7 @@ TesseraLayer seeThrough(Surface surface, float2 pixel, float3 own) {
   [branch] if (has(featureRefraction)) {
     layer.offset = exitPixelOf(surface) - pixel;
     // It is a share of the picture, as it is not known how far behind things lie.
+    surface.roughness = plainRoughness;
     layer.blur = transmissionAlphaOf(surface);
   }
   return layer;

@@ -65,8 +65,8 @@ float gather(uint mip, float2 centre, float radius, float depth, out float4 mean
     float missing = 1;
     [loop] for (int mip = coarsest; mip >= 0 && missing > 0; --mip) {
       float4 mean;
-      const float share = missing * saturate(4 * gather(mip, exit / float(1 << mip) - 0.5,
-                                                        min(radius / float(1 << coarsest), 4), lens.w, mean) -
+      const float share = missing * saturate(4 * gather(mip, exit / float(1u << mip) - 0.5,
+                                                        min(radius / float(1u << coarsest), 4), lens.w, mean) -
                                              0.04);
       result += share * mean;
       missing -= share;
